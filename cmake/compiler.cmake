@@ -1,0 +1,58 @@
+# Language, optimisation, warnings and the compiler cache.
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# With no build type: optimised, with assertions, without debug information.
+if(FLAMBDASCOPE_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+elseif(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2)
+endif()
+
+# A fused multiply-add would make folded floats differ from one host to another.
+add_compile_options(-ffp-contract=off)
+
+if(EMSCRIPTEN)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fwasm-exceptions>)
+endif()
+
+# Paths are made relative to the checkout, so that all checkouts share their hits.
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+  set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+endif()
+
+# Our own code, as opposed to third parties', builds without a warning.
+function(use_project_settings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Werror -Wno-missing-field-initializers)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC 12 reports these inside std::string, std::optional and std::vector, on correct code.
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds
+                                             -Wno-stringop-overflow -Wno-stringop-overread)
+  endif()
+endfunction()
+
+# Removes from a list of sources those of the other platform: *_native.cpp or *_wasm.cpp.
+macro(keep_this_platform sources)
+  if(EMSCRIPTEN)
+    list(FILTER ${sources} EXCLUDE REGEX "_native\\.cpp$")
+  else()
+    list(FILTER ${sources} EXCLUDE REGEX "_wasm\\.cpp$")
+  endif()
+endmacro()
+
+# find_sources(RESULT FOLDER...): this platform's .cpp files, at any depth.
+function(find_sources result)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  keep_this_platform(sources)
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()

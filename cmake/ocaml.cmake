@@ -1,0 +1,10 @@
+# OCAML_TREE is OCaml's source, built in place by scripts/build_ocaml.sh. ./dev passes its cached one.
+
+set(OCAML_TREE ${PROJECT_BINARY_DIR}/ocaml CACHE PATH "A built OCaml 5.3 source tree")
+
+if(NOT EXISTS ${OCAML_TREE}/compilerlibs/ocamlcommon.cma)
+  fetch(ocaml ocaml/ocaml 5.3.0)
+  message(STATUS "Building OCaml's front end in ${OCAML_TREE}")
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/build_ocaml.sh ${ocaml_SOURCE_DIR} ${OCAML_TREE}
+                  OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+endif()

@@ -1,0 +1,25 @@
+# The graphical app: its model, its panels, and the shell of this platform.
+
+include(cmake/resources.cmake)
+
+find_sources(model_sources ui/model ui/layout)
+if(model_sources)
+  add_library(flambdascope_ui_model STATIC ${model_sources})
+  target_link_libraries(flambdascope_ui_model PUBLIC flambdascope_core flambdascope_resources)
+  use_project_settings(flambdascope_ui_model)
+else()
+  add_library(flambdascope_ui_model INTERFACE)
+  target_link_libraries(flambdascope_ui_model INTERFACE flambdascope_core flambdascope_resources)
+endif()
+
+file(GLOB app_sources CONFIGURE_DEPENDS ui/*.cpp)
+keep_this_platform(app_sources)
+find_sources(panel_sources ui/panels)
+if(app_sources OR panel_sources)
+  add_library(flambdascope_ui STATIC ${app_sources} ${panel_sources})
+  target_link_libraries(flambdascope_ui PUBLIC flambdascope_ui_model imgui)
+  use_project_settings(flambdascope_ui)
+else()
+  add_library(flambdascope_ui INTERFACE)
+  target_link_libraries(flambdascope_ui INTERFACE flambdascope_ui_model imgui)
+endif()
