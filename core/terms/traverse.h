@@ -1,0 +1,85 @@
+#pragma once
+
+#include <ranges>
+#include <vector>
+
+#include "support/overloaded.h"
+#include "terms/terms.h"
+
+// The loops over terms that many passes share.
+namespace flambdascope {
+
+// Visits `root` and each handler body within it, a binder always before what it binds. It does not enter
+// the code of closures.
+template <class Visit>
+void for_each_expr(const Terms& terms, ExprId root, Visit visit) {
+  for (std::vector<ExprId> pending{root}; !pending.empty();) {
+    const Expr& expr = terms[pending.back()];
+    pending.pop_back();
+    visit(expr);
+    for (const Statement& statement : terms[expr.statements]) {
+      if (const auto* let = std::get_if<LetCont>(&statement.form)) {
+        for (const Handler& handler : terms[let->handlers] | std::views::reverse) pending.push_back(handler.body);
+      }
+    }
+  }
+}
+
+// Visits the operands of the statement itself, and not those in its handlers or code.
+template <class Visit>
+void for_each_operand(const Terms& terms, const Statement& statement, Visit visit) {
+  match(
+      statement.form, [&](const LetSimple& let) { visit(let.value); },
+      [&](const LetPrimitive& let) { std::ranges::for_each(terms[let.args], visit); },
+      [&](const LetClosures& let) {
+        for (const Capture& capture : terms[terms[let.set].captures]) visit(capture.value);
+      },
+      [&](const LetSymbol& let) { std::ranges::for_each(terms[let.data.fields], visit); },
+      [](const LetCode&) {}, [](const LetCont&) {});
+}
+
+template <class Visit>
+void for_each_operand(const Terms& terms, const Terminator& terminator, Visit visit) {
+  match(
+      terminator, [](const Invalid&) {},
+      [&](const Jump& jump) { std::ranges::for_each(terms[jump.args], visit); },
+      [&](const Switch& term) {
+        visit(term.scrutinee);
+        for (const Arm& arm : terms[term.arms]) std::ranges::for_each(terms[arm.jump.args], visit);
+      },
+      [&](const Apply& apply) {
+        if (apply.callee) visit(apply.callee);
+        std::ranges::for_each(terms[apply.args], visit);
+        std::ranges::for_each(terms[apply.exn_args], visit);
+      });
+}
+
+// Visits the variables or symbols that a let binds. A continuation's parameters are its handler's.
+template <class Visit>
+void for_each_bound_name(const Terms& terms, const Statement& statement, Visit visit) {
+  match(
+      statement.form, [&](const LetSimple& let) { visit(Simple(let.var)); },
+      [&](const LetPrimitive& let) { visit(Simple(let.var)); },
+      [&](const LetClosures& let) { std::ranges::for_each(terms[let.names], visit); },
+      [&](const LetSymbol& let) { visit(Simple(let.symbol)); }, [](const LetCode&) {}, [](const LetCont&) {});
+}
+
+// Visits each mention of a continuation, as a target or in a trap action.
+template <class Visit>
+void for_each_continuation(const Terms& terms, const Terminator& terminator, Visit visit) {
+  const auto in_jump = [&](const Jump& jump) {
+    visit(jump.target);
+    if (jump.trap.handler) visit(jump.trap.handler);
+  };
+  match(
+      terminator, [](const Invalid&) {}, in_jump,
+      [&](const Switch& term) {
+        for (const Arm& arm : terms[term.arms]) in_jump(arm.jump);
+      },
+      [&](const Apply& apply) {
+        visit(apply.return_cont);
+        visit(apply.exn_cont);
+      });
+}
+
+}  // namespace flambdascope
