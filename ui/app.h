@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ocaml/front_end.h"
+#include "ui/platform.h"
+
+namespace flambdascope::ui {
+
+// The whole graphical app. It needs an ImGui context, into which it loads its fonts, and opens on
+// assets/example.ml, compiled under that name.
+class App {
+ public:
+  explicit App(Platform& platform);
+  App(const App&) = delete;
+  auto operator=(const App&) -> App& = delete;
+  ~App();
+
+  // Between `ImGui::NewFrame` and `ImGui::Render`.
+  void frame();
+  // After a frame: how many seconds may pass before the next one. Nothing means that only input or the end
+  // of a job calls for one.
+  auto next_frame_in() const -> std::optional<double>;
+
+  void open_files(std::vector<SourceFile> files);
+  // Takes `{"files": {"a.ml": "..."}, "width": 64, "level": 3, "step": 0}`, in which everything is optional
+  // and the files are in link order. Throws std::invalid_argument, having changed nothing, if it is wrong.
+  // It is on screen after the first frame at which `busy` is false.
+  void open(std::string_view json);
+  auto busy() const -> bool;
+  // As JSON; docs/app.md lists the fields.
+  auto state() const -> std::string;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace flambdascope::ui
