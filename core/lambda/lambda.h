@@ -129,7 +129,7 @@ struct Try {
   IdentId exception;
   NodeId handler;
 };
-// The condition is any value, and holds unless it is the immediate 0.
+// The condition is a boolean: the immediate 0 or 1.
 struct If {
   NodeId condition;
   NodeId then;
@@ -191,6 +191,7 @@ struct Unit {
   Pool<ShapeId> shape_lists;
   Pool<BlockShape> block_shapes;
   Pool<Case> cases;
+  Pool<Kind> kind_lists;
 };
 
 }  // namespace flambdascope::lambda
