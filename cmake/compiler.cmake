@@ -20,6 +20,8 @@ add_compile_options(-ffp-contract=off)
 
 if(EMSCRIPTEN)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fwasm-exceptions>)
+  add_link_options($<$<LINK_LANGUAGE:CXX>:-fwasm-exceptions> -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB
+                   -Wno-version-check)
 endif()
 
 # Paths are made relative to the checkout, so that all checkouts share their hits.

@@ -1,6 +1,7 @@
 # The graphical app: its model, its panels, and the shell of this platform.
 
 include(cmake/resources.cmake)
+include(cmake/sdl.cmake)
 
 find_sources(model_sources ui/model ui/layout)
 if(model_sources)

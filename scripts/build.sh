@@ -24,7 +24,16 @@ configure() {
 configure_native() {
   need_compiler
   need_fonts
+  need libsdl2-dev=sdl2-config
   configure native
+}
+
+configure_wasm() {
+  need_compiler
+  need_fonts
+  need nodejs=node
+  need_emscripten
+  configure wasm --toolchain "$emscripten/cmake/Modules/Platform/Emscripten.cmake"
 }
 
 # build_tree TREE [TARGET...]
