@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "trace/trace.h"
+
+// Reads the history of the three environments. A fact is named by the change that made it: its key, value,
+// section and step are in `Trace::changes`.
+namespace flambdascope::trace {
+
+// How one key differs between two versions. No `before` means added, and no `after` means out of scope.
+struct FactChange {
+  VersionId before{};
+  VersionId after{};
+
+  auto latest() const -> VersionId { return after ? after : before; }
+};
+
+class EnvironmentHistory {
+ public:
+  // Takes time linear in the number of changes. The trace must outlive it.
+  explicit EnvironmentHistory(const Trace& trace);
+
+  // Results are ordered by section, and then by age. No step stands for the time before the first.
+  auto facts(VersionId version) const -> std::vector<VersionId>;
+  auto facts_at(StepId step) const -> std::vector<VersionId>;
+  // These take time in proportion to the path between the versions.
+  auto diff(VersionId from, VersionId to) const -> std::vector<FactChange>;
+  auto diff(StepId from, StepId to) const -> std::vector<FactChange>;
+
+  // The facts that justified a step.
+  auto reasons(StepId step) const -> std::vector<VersionId>;
+
+ private:
+  auto change(VersionId version) const -> const Change& { return trace_.changes[version.index]; }
+  auto find(StepId step, Atom key) const -> VersionId;
+
+  const Trace& trace_;
+  std::vector<VersionId> replaced_;  // For each change, its nearest ancestor with the same key.
+};
+
+// Nothing for the first step.
+constexpr auto step_before(StepId step) -> StepId {
+  return step.index == 0 ? StepId{} : StepId{step.index - 1};
+}
+
+}  // namespace flambdascope::trace
