@@ -27,8 +27,7 @@ endif()
 # Paths are made relative to the checkout, so that all checkouts share their hits.
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
-      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
   set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()
 
@@ -39,6 +38,13 @@ function(use_project_settings target)
     # GCC 12 reports these inside std::string, std::optional and std::vector, on correct code.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds
                                              -Wno-stringop-overflow -Wno-stringop-overread)
+  endif()
+endfunction()
+
+# For a program run from a terminal. As WebAssembly it runs under node, and links without Binaryen's slow passes.
+function(use_console target)
+  if(EMSCRIPTEN)
+    target_link_options(${target} PRIVATE -O1 -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME)
   endif()
 endfunction()
 

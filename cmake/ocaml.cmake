@@ -8,3 +8,20 @@ if(NOT EXISTS ${OCAML_TREE}/compilerlibs/ocamlcommon.cma)
   execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/build_ocaml.sh ${ocaml_SOURCE_DIR} ${OCAML_TREE}
                   OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
 endif()
+
+include(cmake/ocaml_driver.cmake OPTIONAL)
+if(NOT TARGET ocaml_driver)
+  add_custom_target(ocaml_driver)
+endif()
+if(EMSCRIPTEN)
+  include(cmake/ocaml_wasm.cmake)
+endif()
+
+# For a program that compiles OCaml: the core, and the front end where the core looks for it.
+function(use_compiler target)
+  target_link_libraries(${target} PRIVATE flambdascope_core)
+  add_dependencies(${target} ocaml_driver)
+  if(EMSCRIPTEN)
+    link_ocaml_runtime(${target})
+  endif()
+endfunction()

@@ -20,7 +20,7 @@ function(adapt_header header folder bytes)
   file(CONFIGURE OUTPUT ${folder}/caml/${header} CONTENT "${text}" @ONLY)
 endfunction()
 
-function(add_ocaml_runtime name bytes parameters)
+function(add_ocaml_runtime name bytes)
   set(folder ${PROJECT_BINARY_DIR}/${name}_source)
   file(COPY ${OCAML_TREE}/runtime/ DESTINATION ${folder}
        FILES_MATCHING REGEX "\\.(c|h|tbl)$" REGEX "/[ms]\\.h$" EXCLUDE)
@@ -36,21 +36,36 @@ function(add_ocaml_runtime name bytes parameters)
 
   list(TRANSFORM runtime_units REPLACE ".+" "${folder}/\\0.c" OUTPUT_VARIABLE sources)
   add_executable(${name} EXCLUDE_FROM_ALL ${sources} web/ocaml/platform.c)
-  set_source_files_properties(web/ocaml/platform.c PROPERTIES COMPILE_DEFINITIONS
-                              "RUNTIME_PARAMETERS=\"$<TARGET_PROPERTY:RUNTIME_PARAMETERS>\"")
-  set_target_properties(${name} PROPERTIES RUNTIME_PARAMETERS ${parameters})
   target_include_directories(${name} PRIVATE ${folder})
   target_compile_definitions(${name} PRIVATE _FILE_OFFSET_BITS=64 CAMLDLLIMPORT= IN_CAML_RUNTIME)
   target_compile_options(${name} PRIVATE ${flags} -w -fno-strict-aliasing -fwrapv)
-  target_link_options(${name} PRIVATE ${flags} -O2 -sEXIT_RUNTIME -Wl,--wrap=mmap,--wrap=munmap)
+  target_link_options(${name} PRIVATE ${flags} -O2 -Wl,--wrap=mmap,--wrap=munmap)
 endfunction()
 
 # The front end's runtime: a factory of instances, each with a file system in memory.
-# A large minor heap and a lazy major collector suit a compiler that runs once.
-add_ocaml_runtime(ocaml_runtime 8 d=1,s=1M,o=400)
-target_link_options(ocaml_runtime PRIVATE -sMODULARIZE -sEXPORT_NAME=createOcamlRuntime -sENVIRONMENT=worker
+add_ocaml_runtime(ocaml_runtime 8)
+target_link_options(ocaml_runtime PRIVATE -sMODULARIZE -sEXPORT_NAME=createOcamlRuntime -sENVIRONMENT=web
                     -sWASM_ASYNC_COMPILATION=0 -sINVOKE_RUN=0 -sEXPORTED_RUNTIME_METHODS=FS,callMain)
 
 # A real 32-bit OCaml, for tests to compare with: node ocamlrun32.js PROGRAM.
-add_ocaml_runtime(ocamlrun32 4 d=1)
-target_link_options(ocamlrun32 PRIVATE -sNODERAWFS -sENVIRONMENT=node)
+add_ocaml_runtime(ocamlrun32 4)
+target_link_options(ocamlrun32 PRIVATE -sNODERAWFS -sEXIT_RUNTIME -sENVIRONMENT=node)
+
+# The runtime's module lies where the native build has ocamlrun.
+set(installed_runtime ${PROJECT_BINARY_DIR}/lib/flambdascope/ocaml_runtime.wasm)
+add_custom_command(
+  OUTPUT ${installed_runtime}
+  COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ocaml_runtime.wasm ${installed_runtime}
+  DEPENDS ocaml_runtime
+  VERBATIM)
+add_custom_target(install_ocaml_runtime DEPENDS ${installed_runtime})
+
+function(link_ocaml_runtime target)
+  set(factory ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ocaml_runtime.js)
+  set(runner ${PROJECT_SOURCE_DIR}/web/ocaml/run_driver.js)
+  target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/web/ocaml/process_front_end.cpp)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_options(${target} PRIVATE -lembind -sFORCE_FILESYSTEM --extern-pre-js=${factory} --pre-js=${runner})
+  add_dependencies(${target} install_ocaml_runtime)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${factory} ${runner})
+endfunction()

@@ -1,5 +1,6 @@
 # The graphical app: its model, its panels, and the shell of this platform.
 
+include(cmake/embed.cmake)
 include(cmake/resources.cmake)
 include(cmake/sdl.cmake)
 
@@ -23,4 +24,19 @@ if(app_sources OR panel_sources)
 else()
   add_library(flambdascope_ui INTERFACE)
   target_link_libraries(flambdascope_ui INTERFACE flambdascope_ui_model imgui)
+endif()
+
+add_library(flambdascope_shell STATIC ui/shell/window.cpp)
+target_link_libraries(flambdascope_shell PUBLIC flambdascope_ui imgui_sdl)
+use_project_settings(flambdascope_shell)
+
+if(EMSCRIPTEN)
+  include(cmake/web.cmake)
+else()
+  find_package(Threads REQUIRED)
+  find_sources(desktop_sources ui/desktop)
+  add_executable(flambdascope-gui EXCLUDE_FROM_ALL ${desktop_sources})
+  target_link_libraries(flambdascope-gui PRIVATE flambdascope_shell cli11 Threads::Threads)
+  use_compiler(flambdascope-gui)
+  use_project_settings(flambdascope-gui)
 endif()

@@ -1,0 +1,74 @@
+# The test suites and the benchmarks. Sourced by ./dev.
+
+# run_googletest COMMAND...: one shard for each core, their reports in order.
+run_googletest() {
+  local shard logs status=0 shards=()
+  logs=$(mktemp -d)
+  say "Running $*"
+  for ((shard = 0; shard < jobs; shard++)); do
+    GTEST_TOTAL_SHARDS=$jobs GTEST_SHARD_INDEX=$shard "$@" --gtest_brief=1 >"$logs/$shard" 2>&1 &
+    shards+=($!)
+  done
+  for shard in "${!shards[@]}"; do
+    wait "${shards[shard]}" || status=1
+    cat "$logs/$shard"
+  done
+  rm -r "$logs"
+  ((status == 0)) || die "failed: $*"
+}
+
+test_native() {
+  build_tree native core_tests ui_tests flambdascope
+  run_googletest build/native/bin/core_tests
+  run_googletest build/native/bin/ui_tests
+}
+
+test_wasm() {
+  build_tree wasm core_tests
+  need_node
+  run_googletest node build/wasm/bin/core_tests.js
+}
+
+test_parity() {
+  build_tree native flambdascope
+  build_tree wasm flambdascope
+  need_node
+  say "Comparing the native command line with the WebAssembly one"
+  tests/parity/same_bytes.sh build/native/bin/flambdascope build/wasm/bin/flambdascope.js "$jobs"
+}
+
+test_browser() {
+  build_tree wasm page
+  need_browser
+  say "Testing the page in Chromium"
+  node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+}
+
+test_desktop() {
+  build_tree native flambdascope-gui
+  need xvfb=xvfb-run xauth=xauth xdotool=xdotool xclip=xclip imagemagick=import
+  say "Testing the desktop app under Xvfb"
+  xvfb-run --auto-servernum --server-args='-screen 0 1440x900x24 -nolisten tcp' \
+    tests/desktop/smoke.sh build/native/bin/flambdascope-gui build/screenshots
+}
+
+test_sanitize() {
+  build_tree sanitize core_tests
+  UBSAN_OPTIONS=print_stacktrace=1 run_googletest build/sanitize/bin/core_tests
+}
+
+run_suites() {
+  local suite
+  (($#)) || set -- native wasm parity browser desktop
+  for suite; do
+    declare -F "test_$suite" >/dev/null || die "there is no suite called $suite; see ./dev help"
+  done
+  for suite; do "test_$suite"; done
+  say "Passed: $*"
+}
+
+bench() {
+  build_tree wasm page
+  need_browser
+  node tests/bench/page.mjs
+}

@@ -1,0 +1,82 @@
+#include "ui/shell/window.h"
+
+#include <imgui.h>
+#include <imgui_impl_sdl2.h>
+#include <imgui_impl_sdlrenderer2.h>
+#include <imgui_internal.h>
+
+#include <stdexcept>
+
+namespace flambdascope::ui {
+namespace {
+
+// ImGui lays some things out from the frame before, so the effect of an event takes this long to settle.
+constexpr int frames_after_event = 3;
+
+void require(bool succeeded) {
+  if (!succeeded) throw std::runtime_error(SDL_GetError());
+}
+
+// ImGui takes a burst of input over several frames, and repeats a held key or button by counting frames.
+auto input_is_pending() -> bool {
+  if (!ImGui::GetCurrentContext()->InputEventsQueue.empty() || ImGui::IsAnyMouseDown()) return true;
+  for (int code = ImGuiKey_Keyboard_BEGIN; code < ImGuiKey_Keyboard_END; ++code) {
+    const auto key = static_cast<ImGuiKey>(code);
+    if (!ImGui::IsLRModKey(key) && ImGui::IsKeyDown(key)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Window::Window() {
+  SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  require(SDL_VideoInit(nullptr) == 0);
+  window_.reset(SDL_CreateWindow("Flambdascope", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 1440, 900,
+                                 SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+  require(window_ != nullptr);
+  // SDL tries the accelerated renderers first and ends with its software one.
+  renderer_.reset(SDL_CreateRenderer(window_.get(), -1, 0));
+  require(renderer_ != nullptr);
+
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui_ImplSDL2_InitForSDLRenderer(window_.get(), renderer_.get());
+  ImGui_ImplSDLRenderer2_Init(renderer_.get());
+}
+
+Window::~Window() {
+  ImGui_ImplSDLRenderer2_Shutdown();
+  ImGui_ImplSDL2_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void Window::handle(const SDL_Event& event) {
+  ImGui_ImplSDL2_ProcessEvent(&event);
+  frames_owed_ = frames_after_event;
+}
+
+auto Window::draw(App& app) -> std::optional<double> {
+  if (input_is_pending()) frames_owed_ = frames_after_event;
+  ImGui_ImplSDLRenderer2_NewFrame();
+  ImGui_ImplSDL2_NewFrame();
+  ImGui::NewFrame();
+  app.frame();
+  ImGui::Render();
+  present();
+
+  if (frames_owed_ > 0 && --frames_owed_ > 0) return 0.0;
+  return app.next_frame_in();
+}
+
+void Window::present() {
+  SDL_Renderer* renderer = renderer_.get();
+  const ImVec2 density = ImGui::GetIO().DisplayFramebufferScale;
+  SDL_RenderSetScale(renderer, density.x, density.y);
+  SDL_RenderClear(renderer);
+  ImGui_ImplSDLRenderer2_RenderDrawData(ImGui::GetDrawData(), renderer);
+  SDL_RenderPresent(renderer);
+}
+
+}  // namespace flambdascope::ui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <SDL.h>
+
+#include <memory>
+#include <optional>
+
+#include "ui/app.h"
+
+namespace flambdascope::ui {
+
+// The SDL window, its renderer and the ImGui context: the same on the desktop and in the page.
+class Window {
+ public:
+  // Throws std::runtime_error, with SDL's reason, if there can be no window.
+  Window();
+  Window(const Window&) = delete;
+  auto operator=(const Window&) -> Window& = delete;
+  ~Window();
+
+  void handle(const SDL_Event& event);
+  // Draws a frame. Gives the seconds until the next is due, or nothing if only an event calls for one.
+  auto draw(App& app) -> std::optional<double>;
+
+  auto sdl() const -> SDL_Window* { return window_.get(); }
+
+ private:
+  void present();
+
+  std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};
+  std::unique_ptr<SDL_Renderer, void (*)(SDL_Renderer*)> renderer_{nullptr, SDL_DestroyRenderer};
+  int frames_owed_ = 0;
+};
+
+}  // namespace flambdascope::ui

@@ -1,0 +1,92 @@
+// What the C++, Emscripten and the glue offer one another.
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+interface ModuleOptions {
+  instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => unknown): unknown;
+}
+
+interface FileSystem {
+  readdir(path: string): string[];
+  mkdir(path: string): void;
+  readFile(path: string): Bytes;
+  writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void;
+  getStream(descriptor: number): object;
+  open(path: string, mode: "r" | "w"): object;
+  close(stream: object): void;
+}
+
+// OCaml's runtime, and the module that runs it.
+
+interface OcamlRuntime extends ModuleOptions {
+  FS: FileSystem;
+  callMain(args: string[]): number;
+}
+declare function createOcamlRuntime(runtime: OcamlRuntime): unknown;
+declare const ENVIRONMENT_IS_NODE: boolean;
+declare const FS: FileSystem;
+declare const Module: {
+  libraryFolder: string;
+  runDriver(folder: string, input: Bytes): { status: number; output: Bytes | string; errors: Bytes | string };
+};
+
+// worker/main.cpp
+
+interface ServiceModule {
+  answer(request: Uint8Array): Bytes;
+}
+declare function createService(options: ModuleOptions): Promise<ServiceModule>;
+
+interface JobResult {
+  response?: Uint8Array;
+  failure?: string;
+}
+
+// page/main.cpp
+
+interface Page {
+  draw(): number;
+  finishJob(response: Uint8Array | string, failure: string): void;
+  open(json: string): string;
+  busy(): boolean;
+  state(): string;
+  wantsText(): boolean;
+  type(text: string): void;
+  paste(text: string): void;
+}
+
+interface Host {
+  requestFrame(): void;
+  startJob(request: Uint8Array): void;
+  cancelJob(): void;
+  prefersDark(): boolean;
+  copy(text: string): void;
+  moveCaret(x: number, y: number): void;
+}
+
+declare function createApp(
+  options: ModuleOptions & { canvas: HTMLCanvasElement; host: Host },
+): Promise<{ Page: new (onApple: boolean) => Page }>;
+
+// The page's public interface. docs/app.md describes the fields.
+
+interface AppState {
+  step: number;
+  steps: number;
+  width: 64 | 32 | "js";
+  level: string | number;
+  error: string | null;
+  busy: boolean;
+  [field: string]: any;
+}
+
+interface OpenRequest {
+  files?: Record<string, string>;
+  width?: 64 | 32 | "js";
+  level?: string | number;
+  step?: number;
+}
+
+interface Window {
+  flambdascope: { open(request?: OpenRequest): Promise<void>; state(): AppState };
+}
