@@ -127,6 +127,9 @@ enum class CallKind : uint8_t {
 struct Apply {
   CallKind kind = CallKind::unknown_arity;
   Request specialised = Request::by_default;
+  // The callee belongs to the set of closures that the call was written in. This stands for OxCaml's
+  // depth coercions, which tell inlining no more than that.
+  bool is_recursive = false;
   uint16_t inlining_depth = 0;
   InlineAttribute inlined{};
   Simple callee{};
@@ -225,6 +228,7 @@ struct Code {
   bool recursive = false;              // It mentions itself or a sibling.
   bool purely_tail_recursive = false;  // Every such mention is a tail call of itself.
   bool loopified = false;
+  bool defines_functions = false;
 };
 
 // A compilation unit. Its body opens with its code and constants, and ends by returning its module block.
@@ -232,6 +236,7 @@ struct Unit {
   StringId name{};
   SymbolId module_block{};
   Body body{};
+  uint32_t definition_count = 0;  // How many statements that opening has. They mention no variable.
 };
 
 }  // namespace flambdascope

@@ -51,12 +51,10 @@ class Terms {
   auto list(std::initializer_list<T> elements) -> Range<T> {
     return std::get<Pool<T>>(pools_).add(elements);
   }
-  // A new list, for its maker to fill in.
+  // A list that its maker has not yet put into a finished term.
   template <class T>
-  auto new_list(uint32_t size) -> std::pair<Range<T>, std::span<T>> {
-    auto& pool = std::get<Pool<T>>(pools_);
-    const auto range = pool.allocate(size);
-    return {range, pool[range]};
+  auto edit(Range<T> range) -> std::span<T> {
+    return std::get<Pool<T>>(pools_)[range];
   }
 
   auto intern(std::string_view text) -> StringId { return strings_.intern(text); }

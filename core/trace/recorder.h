@@ -1,0 +1,96 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "trace/phrasebook.h"
+#include "trace/working_tree.h"
+
+namespace flambdascope::trace {
+
+struct Fact {
+  Section section{};
+  Atom key{};
+  Atom value{};
+};
+
+// Is given, at each step, what the passes' own data structures then hold. It is how tests check the history.
+using Observer = std::function<void(std::span<const Fact>)>;
+
+// An environment that steps are to show.
+struct Watch {
+  const VersionId* version = nullptr;
+  std::function<void(std::vector<Fact>&)> list_facts{};
+};
+
+// What a step says, besides its rule.
+struct Note {
+  NodeId focus{};
+  Origin origin{};
+  Atom sentence{};
+  std::array<Simple, 2> because{};  // The names whose facts justified it.
+  bool is_minor = false;
+};
+
+// Writes a trace as the passes run. A pass first edits the tree and changes its environment, then records
+// the step that says why. Passes hold a pointer to one, which is null when nothing is traced.
+class Recorder {
+ public:
+  Recorder(const Terms& terms, Trace& trace, Observer observer = {});
+
+  Phrasebook words;
+  WorkingTree tree;
+  Watch main_env;
+  Watch upwards_env;
+
+  void step(Rule rule, const Note& note);
+  // Moves `version` on by one fact. No value removes the key.
+  void change(VersionId& version, Section section, Atom key, Atom value);
+
+  void open_nest(Nest::Sort sort, Atom label);
+  void close_nest();
+
+  // Starts the tree of a unit, and gives the list for its body.
+  auto start_unit(const Unit& unit) -> ListId;
+  // Makes the tree of a finished unit, all at once.
+  void show_unit(const Unit& unit);
+  // Goes back to a unit that has a tree, and puts the opened copy of its body there.
+  auto reopen_unit(const Unit& unit, const Renaming& renaming) -> ListId;
+
+  // Adds code or a constant to the unit's definitions. They stand in the order in which they are finished.
+  auto define(const Statement& definition) -> NodeId;
+  auto definition_of(const Statement& definition) -> NodeId;
+  // Steps are about this code until it is closed. Its parameters must be there; its body is a copy
+  // through `renaming` if that is given, and empty otherwise.
+  auto open_function(CodeId code, const Renaming* renaming = nullptr) -> ListId;
+  void close_function();
+  // The row of the function that is open, and the group that is its whole body.
+  auto function_row() const -> NodeId { return open_.back().row; }
+  auto function_body() const -> NodeId { return tree.first(tree[function_row()].children); }
+
+ private:
+  struct OpenFunction {
+    FunctionId function;
+    NodeId row;
+  };
+  struct UnitTree {
+    FunctionId function;
+    ListId definitions;
+    NodeId body;
+  };
+
+  auto add_definition(const Node& row) -> NodeId;
+  void enter(const OpenFunction& function);
+
+  const Terms& terms_;
+  Trace& trace_;
+  Observer observer_;
+  NestId nest_{};
+  std::vector<OpenFunction> open_;
+  UnitTree unit_{};
+  tsl::robin_map<StringId, UnitTree> units_;
+  tsl::robin_map<CodeId, FunctionId> families_;
+  tsl::robin_map<uint32_t, NodeId> definitions_;  // By the atom of what is defined.
+};
+
+}  // namespace flambdascope::trace
