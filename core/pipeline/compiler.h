@@ -8,7 +8,7 @@
 #include "ocaml/front_end.h"
 #include "pipeline/options.h"
 #include "terms/terms.h"
-#include "trace/trace.h"
+#include "trace/recorder.h"
 
 namespace flambdascope {
 
@@ -59,7 +59,8 @@ class Compiler {
   // Errors in the files come back as the program's diagnostics.
   auto read(std::span<const SourceFile> files) -> Program;
   // The program must have no errors. Throws InputError for what this width or our conversion cannot take.
-  auto compile(const Program& program, const Options& options) -> Compilation;
+  auto compile(const Program& program, const Options& options, const trace::Observer& observer = {})
+      -> Compilation;
 
  private:
   class State;

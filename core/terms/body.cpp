@@ -89,4 +89,13 @@ void finish_body(Terms& terms, Body& body) {
   census.write_to(body);
 }
 
+void prepend_definitions(Terms& terms, Unit& unit, std::span<const Statement> definitions) {
+  Expr& toplevel = terms[unit.body.expr];
+  std::vector<Statement> statements(definitions.begin(), definitions.end());
+  std::ranges::copy(terms[toplevel.statements], std::back_inserter(statements));
+  toplevel.statements = terms.list(statements);
+  unit.definition_count = size_of(definitions);
+  finish_body(terms, unit.body);
+}
+
 }  // namespace flambdascope

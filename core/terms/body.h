@@ -8,4 +8,7 @@ namespace flambdascope {
 // The code of the closures that it makes must be finished already.
 void finish_body(Terms& terms, Body& body);
 
+// Puts a unit's code and constants in front of its toplevel, and finishes its body.
+void prepend_definitions(Terms& terms, Unit& unit, std::span<const Statement> definitions);
+
 }  // namespace flambdascope

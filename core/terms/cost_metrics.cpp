@@ -35,8 +35,11 @@ auto size_of_call(const Terms& terms, const Apply& apply) -> int32_t {
     case CallKind::public_method:
     case CallKind::self_method:
       return 8;
-    default:
+    case CallKind::known_arity:
+    case CallKind::unknown_arity:
       return 6;
+    default:
+      return 4;
   }
 }
 
@@ -91,7 +94,8 @@ auto size_of_unit(const Terms& terms, const Unit& unit) -> int64_t {
       size += size_of_terminator(terms, expr.terminator);
       for (const Statement& statement : terms[expr.statements]) {
         size += size_of_statement(terms, statement) - size_of_code_in(terms, statement);
-        if (const auto* let = std::get_if<LetCode>(&statement.form)) bodies.push_back(terms[let->code].body.expr);
+        if (const auto* let = std::get_if<LetCode>(&statement.form))
+          bodies.push_back(terms[let->code].body.expr);
       }
     });
   }

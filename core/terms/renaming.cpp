@@ -51,10 +51,7 @@ auto Renaming::operator()(const Statement& statement) const -> Statement {
   const Renaming& rename = *this;
   Statement renamed{statement.form, rename(statement.origin)};
   match(
-      renamed.form,
-      [&](LetSimple& let) {
-        let = {rename(let.var), rename(let.value)};
-      },
+      renamed.form, [&](LetSimple& let) { let = {rename(let.var), rename(let.value)}; },
       [&](LetPrimitive& let) {
         let.var = rename(let.var);
         let.args = rename(let.args);

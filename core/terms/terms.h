@@ -83,8 +83,8 @@ class Terms {
   Stores<Variable, Continuation, Symbol, Const, FunctionSlot, ValueSlot, Span, Inlining, Subkind, Expr, Code,
          SetOfClosures, External>
       stores_;
-  Pools<Simple, VarId, ContId, SymbolId, CodeId, ValueSlotId, Statement, Handler, Arm, ClosureFunction, Capture,
-        Kind, SubkindId, BlockSubkind>
+  Pools<Simple, VarId, ContId, SymbolId, CodeId, ValueSlotId, Statement, Handler, Arm, ClosureFunction,
+        Capture, Kind, SubkindId, BlockSubkind>
       pools_;
   std::array<tsl::robin_map<uint64_t, ConstId, MixedHash>, kind_count> constants_;
   tsl::robin_map<uint64_t, SymbolId, MixedHash> globals_;

@@ -19,7 +19,8 @@ void for_each_expr(const Terms& terms, ExprId root, Visit visit) {
     visit(expr);
     for (const Statement& statement : terms[expr.statements]) {
       if (const auto* let = std::get_if<LetCont>(&statement.form)) {
-        for (const Handler& handler : terms[let->handlers] | std::views::reverse) pending.push_back(handler.body);
+        for (const Handler& handler : terms[let->handlers] | std::views::reverse)
+          pending.push_back(handler.body);
       }
     }
   }
@@ -51,6 +52,39 @@ void for_each_operand(const Terms& terms, const Terminator& terminator, Visit vi
         if (apply.callee) visit(apply.callee);
         std::ranges::for_each(terms[apply.args], visit);
         std::ranges::for_each(terms[apply.exn_args], visit);
+      });
+}
+
+// Replaces each operand by what `map` gives for it. The term's lists must be the caller's own.
+template <class Map>
+void map_operands(Terms& terms, Statement& statement, Map map) {
+  const auto map_all = [&](Range<Simple> operands) {
+    for (Simple& operand : terms.edit(operands)) operand = map(operand);
+  };
+  match(
+      statement.form, [&](LetSimple& let) { let.value = map(let.value); },
+      [&](LetPrimitive& let) { map_all(let.args); },
+      [&](LetClosures& let) {
+        for (Capture& capture : terms.edit(terms[let.set].captures)) capture.value = map(capture.value);
+      },
+      [&](LetSymbol& let) { map_all(let.data.fields); }, [](LetCode&) {}, [](LetCont&) {});
+}
+
+template <class Map>
+void map_operands(Terms& terms, Terminator& terminator, Map map) {
+  const auto map_all = [&](Range<Simple> operands) {
+    for (Simple& operand : terms.edit(operands)) operand = map(operand);
+  };
+  match(
+      terminator, [](Invalid&) {}, [&](Jump& jump) { map_all(jump.args); },
+      [&](Switch& term) {
+        term.scrutinee = map(term.scrutinee);
+        for (const Arm& arm : terms[term.arms]) map_all(arm.jump.args);
+      },
+      [&](Apply& apply) {
+        if (apply.callee) apply.callee = map(apply.callee);
+        map_all(apply.args);
+        map_all(apply.exn_args);
       });
 }
 

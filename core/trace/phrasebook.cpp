@@ -106,11 +106,12 @@ auto Phrasebook::atom(SymbolId id) -> Atom {
   NameId& name = symbols_[id];
   if (!name) {
     const Symbol& symbol = terms_[id];
-    const bool is_foreign = symbol.role == Symbol::Role::data &&
-                            trace_.functions[trace_.functions[function_.index].unit.index].name !=
-                                text(terms_[symbol.unit]);
-    const auto words = is_foreign ? fmt::format("${}.{}", public_name(terms_[symbol.unit]), terms_[symbol.name])
-                                  : fmt::format("${}", public_name(terms_[symbol.name]));
+    const bool is_foreign =
+        symbol.role == Symbol::Role::data &&
+        trace_.functions[trace_.functions[function_.index].unit.index].name != text(terms_[symbol.unit]);
+    const auto words = is_foreign
+                           ? fmt::format("${}.{}", public_name(terms_[symbol.unit]), terms_[symbol.name])
+                           : fmt::format("${}", public_name(terms_[symbol.name]));
     name = fresh_name(words, {}, Name::Sort::symbol, {});
   }
   return name_atom(name);
@@ -149,7 +150,8 @@ auto Phrasebook::operation(const Primitive& primitive, std::span<const Simple> a
 
   // A projection's slots are names, and so atoms. Every other option is part of the pattern.
   Primitive shape = primitive;
-  const bool is_projection = primitive.op == Op::project_value_slot || primitive.op == Op::project_function_slot;
+  const bool is_projection =
+      primitive.op == Op::project_value_slot || primitive.op == Op::project_function_slot;
   if (is_projection) {
     shape.index = 0;
     atoms.push_back(primitive.op == Op::project_value_slot ? atom(ValueSlotId{primitive.index})
@@ -158,8 +160,9 @@ auto Phrasebook::operation(const Primitive& primitive, std::span<const Simple> a
   }
   const auto [entry, is_new] = primitive_patterns_.try_emplace(shape.key());
   if (is_new) {
-    entry.value() = pattern(plain_primitive(shape),
-                            fexpr_primitive(shape) + (is_projection ? ".[{2}].[{1}] ({0})" : " ({0*})"), Style::code);
+    entry.value() =
+        pattern(plain_primitive(shape),
+                fexpr_primitive(shape) + (is_projection ? ".[{2}].[{1}] ({0})" : " ({0*})"), Style::code);
   }
   return phrase(entry->second, atoms);
 }
@@ -167,7 +170,8 @@ auto Phrasebook::operation(const Primitive& primitive, std::span<const Simple> a
 auto Phrasebook::string_literal(StringId bytes) -> Atom {
   const std::string_view whole = terms_[bytes];
   const auto* const ending = whole.size() > longest_literal_shown ? "…" : "";
-  return phrase(pattern("{0}", Style::constant), {atom(quoted_string(whole.substr(0, longest_literal_shown)) + ending)});
+  return phrase(pattern("{0}", Style::constant),
+                {atom(quoted_string(whole.substr(0, longest_literal_shown)) + ending)});
 }
 
 auto Phrasebook::data(const StaticData& data) -> Atom {
@@ -213,7 +217,8 @@ auto Phrasebook::inlined(InliningId inlining) -> InlinedId {
   if (!inlined_[inlining]) {
     // Chains are no longer than the inlining depth allows.
     const Inlining& link = terms_[inlining];
-    const Inlined made{text(terms_[terms_[link.callee].name]), place(link.call.span), inlined(link.call.inlining)};
+    const Inlined made{text(terms_[terms_[link.callee].name]), place(link.call.span),
+                       inlined(link.call.inlining)};
     inlined_[inlining] = append(trace_.inlined, made);
   }
   return inlined_[inlining];
@@ -227,7 +232,8 @@ void Phrasebook::reserve(std::string_view identifier) {
   uint32_t suffix = 0;
   const auto* const end = identifier.data() + identifier.size();
   const auto parsed = std::from_chars(identifier.data() + split + 1, end, suffix);
-  if (parsed.ptr == end && suffix > 0) reserved_.insert(pair_key(text(identifier.substr(0, split)).index, suffix));
+  if (parsed.ptr == end && suffix > 0)
+    reserved_.insert(pair_key(text(identifier.substr(0, split)).index, suffix));
 }
 
 auto Phrasebook::next_suffix(FunctionId scope, TextId text) -> uint32_t {
@@ -241,7 +247,8 @@ auto Phrasebook::add_name(const Name& name, FunctionId scope) -> NameId {
   return append(trace_.names, name);
 }
 
-auto Phrasebook::fresh_name(std::string_view words, SpanId span, Name::Sort sort, FunctionId scope) -> NameId {
+auto Phrasebook::fresh_name(std::string_view words, SpanId span, Name::Sort sort, FunctionId scope)
+    -> NameId {
   const TextId base = text(words);
   return add_name({base, next_suffix(scope, base), place(span), {}, sort}, scope);
 }

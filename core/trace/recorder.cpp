@@ -5,10 +5,16 @@
 namespace flambdascope::trace {
 
 Recorder::Recorder(const Terms& terms, Trace& trace, Observer observer)
-    : words(terms, trace), tree(terms, trace, words), terms_(terms), trace_(trace), observer_(std::move(observer)) {}
+    : words(terms, trace),
+      tree(terms, trace, words),
+      terms_(terms),
+      trace_(trace),
+      observer_(std::move(observer)) {}
 
 void Recorder::step(Rule rule, const Note& note) {
-  const auto version_of = [](const Watch& watch) { return watch.version != nullptr ? *watch.version : VersionId{}; };
+  const auto version_of = [](const Watch& watch) {
+    return watch.version != nullptr ? *watch.version : VersionId{};
+  };
   const auto key_of = [&](Simple name) { return name.is_const() ? Atom{} : words.atom(name); };
   trace_.steps.push_back({.rule = rule,
                           .is_minor = note.is_minor,
@@ -73,13 +79,17 @@ auto Recorder::start_unit(const Unit& unit) -> ListId {
   return body;
 }
 
+void Recorder::show_function(CodeId code) {
+  const ListId rows = open_function(code);
+  tree.prepare(rows, WorkingTree::group(tree.copy(terms_[code].body.expr, nullptr)));
+  close_function();
+}
+
 void Recorder::show_unit(const Unit& unit) {
   const ListId body = start_unit(unit);
   for (const Statement& definition : terms_[terms_[unit.body.expr].statements].first(unit.definition_count)) {
     if (const auto* let = std::get_if<LetCode>(&definition.form)) {
-      const ListId rows = open_function(let->code);
-      tree.prepare(rows, WorkingTree::group(tree.copy(terms_[let->code].body.expr, nullptr)));
-      close_function();
+      show_function(let->code);
     } else {
       define(definition);
     }
@@ -113,7 +123,8 @@ auto Recorder::define(const Statement& definition) -> NodeId { return add_defini
 auto Recorder::definition_of(const Statement& definition) -> NodeId {
   Atom subject;
   if (const auto* let = std::get_if<LetCode>(&definition.form)) subject = words.atom(let->code);
-  for_each_bound_name(terms_, definition, [&](Simple name) { subject = subject ? subject : words.atom(name); });
+  for_each_bound_name(terms_, definition,
+                      [&](Simple name) { subject = subject ? subject : words.atom(name); });
   return tree.latest(definitions_.at(subject.bits()));
 }
 
@@ -132,8 +143,8 @@ auto Recorder::open_function(CodeId id, const Renaming* renaming) -> ListId {
 
   const Body& body = code.body;
   const Atom params = words.parameters(body.params);
-  const Atom header = words.code({"function {0} ({1})", "let code {0} ({1}) {2} -> {3} * {4} ="}, name, params,
-                                 body.my_closure, body.return_cont, body.exn_cont);
+  const Atom header = words.code({"function {0} ({1})", "let code {0} ({1}) {2} -> {3} * {4} ="}, name,
+                                 params, body.my_closure, body.return_cont, body.exn_cont);
   const ListId rows = renaming != nullptr ? tree.copy(renaming->body().expr, renaming) : tree.new_list();
   // The root holds one group, which a pass can wrap in a loop without touching the function's row.
   const ListId root = tree.new_list();
@@ -144,8 +155,11 @@ auto Recorder::open_function(CodeId id, const Renaming* renaming) -> ListId {
   made.body = root;
   made.return_cont = {words.atom(body.return_cont).index()};
   made.exn_cont = {words.atom(body.exn_cont).index()};
-  const NodeId row = add_definition(
-      {.sort = Node::Sort::function, .label = header, .subject = name, .children = root, .place = made.place});
+  const NodeId row = add_definition({.sort = Node::Sort::function,
+                                     .label = header,
+                                     .subject = name,
+                                     .children = root,
+                                     .place = made.place});
   enter({function, row});
   return rows;
 }

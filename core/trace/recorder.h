@@ -64,6 +64,8 @@ class Recorder {
   // through `renaming` if that is given, and empty otherwise.
   auto open_function(CodeId code, const Renaming* renaming = nullptr) -> ListId;
   void close_function();
+  // Adds finished code, all at once.
+  void show_function(CodeId code);
   // The row of the function that is open, and the group that is its whole body.
   auto function_row() const -> NodeId { return open_.back().row; }
   auto function_body() const -> NodeId { return tree.first(tree[function_row()].children); }

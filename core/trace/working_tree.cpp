@@ -32,23 +32,27 @@ auto WorkingTree::row(const Statement& statement) -> Node {
   const auto binding = [&](Simple name, Atom value) {
     return Node{.label = words_.code("let {0} = {1}", name, value), .subject = words_.atom(name)};
   };
-  const auto has_own_row = [](const auto&) -> Node { throw InternalError("code and handlers have their own rows"); };
-  return at(statement.origin,
-            match(
-                statement.form, [&](const LetSimple& let) { return binding(let.var, words_.atom(let.value)); },
-                [&](const LetPrimitive& let) { return binding(let.var, words_.operation(let)); },
-                [&](const LetSymbol& let) { return binding(let.symbol, words_.data(let.data)); },
-                [&](const LetClosures& let) {
-                  return Node{.label = closures_label(let), .subject = words_.atom(terms_[let.names].front())};
-                },
-                has_own_row));
+  const auto has_own_row = [](const auto&) -> Node {
+    throw InternalError("code and handlers have their own rows");
+  };
+  return at(
+      statement.origin,
+      match(
+          statement.form, [&](const LetSimple& let) { return binding(let.var, words_.atom(let.value)); },
+          [&](const LetPrimitive& let) { return binding(let.var, words_.operation(let)); },
+          [&](const LetSymbol& let) { return binding(let.symbol, words_.data(let.data)); },
+          [&](const LetClosures& let) {
+            return Node{.label = closures_label(let), .subject = words_.atom(terms_[let.names].front())};
+          },
+          has_own_row));
 }
 
 auto WorkingTree::row(const Handler& handler, bool recursive, Origin origin, ListId body) -> Node {
   Wording wording{"{0}{1}:", "where {0}{1} ="};
   if (recursive) wording = {"rec {0}{1}:", "where rec {0}{1} ="};
   if (handler.is_exception_handler) wording = {"catch {0}{1}:", "where {0} exn{1} ="};
-  const Atom params = handler.params.empty() ? Atom{} : words_.code(" ({0})", words_.parameters(handler.params));
+  const Atom params =
+      handler.params.empty() ? Atom{} : words_.code(" ({0})", words_.parameters(handler.params));
   return at(origin, {.sort = Node::Sort::handler,
                      .is_loop = recursive,
                      .is_exception_handler = handler.is_exception_handler,
@@ -60,10 +64,12 @@ auto WorkingTree::row(const Handler& handler, bool recursive, Origin origin, Lis
 auto WorkingTree::jump_row(const Jump& jump) -> Node {
   const Atom target = words_.atom(jump.target);
   if (jump.is_raise()) {
-    const auto* const kind = std::array{"regular", "reraise", "notrace"}[static_cast<size_t>(jump.trap.raise_kind)];
-    return {.sort = Node::Sort::raise,
-            .label = words_.code({"raise {1} to {0}", "cont {0} pop({2} {0}) ({1})"}, target, jump.args, kind),
-            .exn_target = name_of(target)};
+    const auto* const kind =
+        std::array{"regular", "reraise", "notrace"}[static_cast<size_t>(jump.trap.raise_kind)];
+    return {
+        .sort = Node::Sort::raise,
+        .label = words_.code({"raise {1} to {0}", "cont {0} pop({2} {0}) ({1})"}, target, jump.args, kind),
+        .exn_target = name_of(target)};
   }
   const Atom args = jump.args.empty() ? Atom{} : words_.code(" ({0})", jump.args);
   if (jump.trap.action == Trap::Action::none) {
@@ -135,8 +141,9 @@ auto WorkingTree::row(const Terminator& terminator, Origin origin) -> Node {
                 .target = name_of(words_.atom(apply.return_cont)),
                 .exn_target = name_of(words_.atom(apply.exn_cont))};
   };
-  return at(origin,
-            match(terminator, invalid_row, [&](const Jump& jump) { return jump_row(jump); }, switch_row, call_row));
+  return at(
+      origin,
+      match(terminator, invalid_row, [&](const Jump& jump) { return jump_row(jump); }, switch_row, call_row));
 }
 
 auto WorkingTree::new_list() -> ListId {
@@ -211,7 +218,8 @@ auto WorkingTree::latest(NodeId node) const -> NodeId {
 auto WorkingTree::replace(NodeId old, const Node& row) -> NodeId {
   const NodeId node = exchange(old, row);
   // A row that changes twice in one step is one edit.
-  const bool is_edited = !trace_.edits.empty() && trace_.edits.back().after == old && trace_.nodes[old.index].born == now();
+  const bool is_edited =
+      !trace_.edits.empty() && trace_.edits.back().after == old && trace_.nodes[old.index].born == now();
   if (is_edited) {
     trace_.edits.back().after = node;
   } else {

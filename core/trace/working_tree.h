@@ -10,9 +10,11 @@ namespace flambdascope::trace {
 // recorded next.
 class WorkingTree {
  public:
-  WorkingTree(const Terms& terms, Trace& trace, Phrasebook& words) : terms_(terms), trace_(trace), words_(words) {}
+  WorkingTree(const Terms& terms, Trace& trace, Phrasebook& words)
+      : terms_(terms), trace_(trace), words_(words) {}
 
-  // Rows, not yet in the tree. A continuation's row comes from its handler, and a function's from the recorder.
+  // Rows, not yet in the tree. A continuation's row comes from its handler, and a function's from the
+  // recorder.
   auto row(const Statement& statement) -> Node;
   auto row(const Terminator& terminator, Origin origin) -> Node;
   auto row(const Handler& handler, bool recursive, Origin origin, ListId body) -> Node;
@@ -22,7 +24,9 @@ class WorkingTree {
   // The rows of an expression and its handlers, from statement `skip` on, as `renaming` names them if given.
   auto copy(ExprId root, const Renaming* renaming, uint32_t skip = 0) -> ListId;
   // Adds to a list that is not in the tree yet, which is no edit.
-  auto prepare(ListId list, const Node& row) -> NodeId { return link(list, trace_.lists[list.index].last, row); }
+  auto prepare(ListId list, const Node& row) -> NodeId {
+    return link(list, trace_.lists[list.index].last, row);
+  }
 
   auto append(ListId list, const Node& row) -> NodeId { return added(prepare(list, row)); }
   auto insert_before(NodeId next, const Node& row) -> NodeId;

@@ -1,0 +1,147 @@
+// Static exits, exception handlers and loops are all continuations.
+//
+//   while c do b done    becomes    jump loop    where rec loop = if c then (b; jump loop) else jump exit
+#include "convert/converter.h"
+
+namespace flambdascope {
+
+using trace::Phrasebook;
+
+auto convert_catch(Converter& to, const lambda::Node& node, Destination destination) -> Conversion {
+  const auto& term = std::get<lambda::Catch>(node.form);
+  std::vector<VarId> params;
+  for (const lambda::IdentId ident : to.source().ident_lists[term.params]) {
+    params.push_back(to.new_variable(ident));
+    to.values[ident] = params.back();
+  }
+  const ContId handler = to.bind("shared", Entries::many, params);
+  to.exits[term.label] = handler;
+  to.step(Rule::convert_catch, [&](Phrasebook& words) {
+    return words.say("Code that several branches share becomes the continuation {0}.", handler);
+  });
+  co_await convert(to, term.body, destination);
+  if (enter_handler(to, handler)) co_await convert(to, term.handler, destination);
+  co_return Simple{};
+}
+
+auto convert_exit(Converter& to, const lambda::Node& node) -> Conversion {
+  const auto& term = std::get<lambda::Exit>(node.form);
+  std::vector<Simple> args;
+  co_await convert_operands(to, term.args, args);
+  if (!to.reachable()) co_return to.unit_value();
+  const ContId target = to.exits[term.label];
+  to.jump(target, args);
+  to.step(Rule::convert_exit, [&](Phrasebook& words) {
+    return words.say("This branch goes on with the shared code, by a jump to {0}.", target);
+  });
+  co_return to.unit_value();
+}
+
+auto convert_try(Converter& to, const lambda::Node& node, Destination destination) -> Conversion {
+  const auto& term = std::get<lambda::Try>(node.form);
+  const VarId exception = to.new_variable(term.exception);
+  to.values[term.exception] = exception;
+  const ContId handler = to.bind_exception_handler(exception);
+  const ContId body = to.bind("try_body", Entries::one);
+  to.terminate(to.jump_to(body, {}, {.action = Trap::Action::push, .handler = handler}));
+  to.step(Rule::convert_try, [&](Phrasebook& words) {
+    return words.say(
+        "The try pushes {0} on the stack of exception handlers. Each way out of its body will pop it.",
+        handler);
+  });
+
+  to.enter(body);
+  to.body().traps.push_back(handler);
+  const Destination inside{.subkind = destination.subkind};
+  const Simple value = co_await convert(to, term.body, inside);
+  if (to.reachable()) {
+    to.deliver(value, destination);
+    to.step(Rule::pass_value, [&](Phrasebook& words) {
+      return words.say("The body has ended without raising, so {0} is popped and {1} is passed to {2}.",
+                       handler, value, destination.cont);
+    });
+  }
+  to.body().traps.pop_back();
+
+  if (enter_handler(to, handler)) co_await convert(to, term.handler, destination);
+  co_return Simple{};
+}
+
+namespace {
+
+// Starts a loop and moves into it.
+auto enter_loop(Converter& to, std::span<const VarId> params, std::span<const Simple> args) -> ContId {
+  const ContId loop = to.bind_loop(params);
+  to.jump(loop, args);
+  to.step(Rule::convert_loop, [&](Phrasebook& words) {
+    return words.say("The loop becomes the continuation {0}, which jumps to itself for each turn.", loop);
+  });
+  to.enter(loop);
+  ++to.body().loop_depth;
+  return loop;
+}
+
+void repeat_loop(Converter& to, ContId loop, std::span<const Simple> args) {
+  if (!to.reachable()) return;
+  to.jump(loop, args);
+  to.step(Rule::convert_loop,
+          [&](Phrasebook& words) { return words.say("The next turn is a jump back to {0}.", loop); });
+}
+
+auto leave_loop(Converter& to, ContId loop, ContId exit) -> Simple {
+  --to.body().loop_depth;
+  to.acc.unbind(loop);
+  enter_handler(to, exit);
+  return to.unit_value();
+}
+
+// Goes on if the comparison holds, and otherwise to `exit`.
+void continue_if(Converter& to, Op comparison, Simple left, Simple right, ContId exit) {
+  const Simple holds = to.emit({.op = comparison}, {left, right});
+  const ContId more = to.bind("more", Entries::one);
+  const Jump to_more = to.jump_to(more);
+  to.branch(holds, to_more, to.jump_to(exit));
+  to.enter(more);
+}
+
+}  // namespace
+
+auto convert_while(Converter& to, const lambda::Node& node) -> Conversion {
+  const auto& term = std::get<lambda::While>(node.form);
+  const ContId exit = to.bind("exit", Entries::many);
+  const ContId loop = enter_loop(to, {}, {});
+  const ContId body = to.bind("body", Entries::many);
+  co_await convert_condition(to, term.condition, body, exit);
+  if (enter_handler(to, body)) co_await convert(to, term.body);
+  to.move_to(node);
+  repeat_loop(to, loop, {});
+  co_return leave_loop(to, loop, exit);
+}
+
+// The test comes after the body, so that a loop up to `max_int` ends and does not wrap round.
+auto convert_for(Converter& to, const lambda::Node& node) -> Conversion {
+  const auto& term = std::get<lambda::For>(node.form);
+  const Simple start = co_await convert(to, term.start);
+  const Simple stop = co_await convert(to, term.stop);
+  if (!to.reachable()) co_return stop;
+  to.move_to(node);
+
+  const ContId exit = to.bind("exit", Entries::many);
+  continue_if(to, term.downwards ? Op::int_ge : Op::int_le, start, stop, exit);
+  const VarId counter = to.new_variable(term.counter);
+  to.terms()[counter].subkind = to.number_subkind(Kind::value);
+  to.values[term.counter] = counter;
+  const ContId loop = enter_loop(to, {&counter, 1}, {&start, 1});
+  co_await convert(to, term.body);
+
+  if (to.reachable()) {
+    to.move_to(node);
+    continue_if(to, Op::int_ne, counter, stop, exit);
+    const Simple next =
+        to.emit({.op = term.downwards ? Op::int_sub : Op::int_add}, {counter, to.terms().tagged(1)});
+    repeat_loop(to, loop, {&next, 1});
+  }
+  co_return leave_loop(to, loop, exit);
+}
+
+}  // namespace flambdascope

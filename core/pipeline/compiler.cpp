@@ -1,0 +1,146 @@
+#include "pipeline/compiler.h"
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <ranges>
+#include <set>
+
+#include "convert/convert.h"
+#include "lambda/reader.h"
+
+namespace flambdascope {
+namespace {
+
+// Adds the time that `work` takes to `milliseconds`.
+template <class Work>
+auto timed(double& milliseconds, Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  auto result = work();
+  milliseconds += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+// The library units that have been simplified for one width and level.
+struct SimplifiedLibrary {
+  struct Entry {
+    Unit unit;
+    std::vector<std::string> imports;
+  };
+  Terms terms;
+  std::map<std::string, Entry, std::less<>> units{};
+};
+
+}  // namespace
+
+class Compiler::State {
+ public:
+  State(FrontEnd& front_end, Library& library) : front_end(front_end), library_(library) {}
+
+  // The library with all that the program reaches, and those units in link order.
+  auto library_for(const Program& program, const Options& options)
+      -> std::pair<const SimplifiedLibrary*, std::vector<Unit>> {
+    if (link_order_.empty()) link_order_ = library_.unit_names();
+    const Level level = options.level == Level::max ? Level::max : Level::o3;
+    auto& simplified =
+        libraries_.try_emplace({options.width, level}, SimplifiedLibrary{Terms(options.width)}).first->second;
+
+    // Link order has each unit after those that it imports, so one pass backwards finds them all.
+    std::set<std::string, std::less<>> reached;
+    for (const auto& unit : program.units)
+      reached.insert(unit.lambda.imports.begin(), unit.lambda.imports.end());
+    for (const auto& unit : program.units) reached.erase(unit.lambda.name);
+    if (!reached.empty() && !link_order_.empty()) reached.insert(link_order_.back());
+    std::map<std::string, lambda::Unit, std::less<>> unread;
+    for (const std::string& name : link_order_ | std::views::reverse) {
+      if (!reached.contains(name)) continue;
+      const auto known = simplified.units.find(name);
+      const auto& imports = known != simplified.units.end()
+                                ? known->second.imports
+                                : unread.emplace(name, read_unit(name)).first->second.imports;
+      reached.insert(imports.begin(), imports.end());
+    }
+
+    std::vector<Unit> units;
+    for (const std::string& name : link_order_) {
+      if (auto source = unread.extract(name)) add_unit(simplified, source.mapped(), level);
+      if (reached.contains(name)) units.push_back(simplified.units.at(name).unit);
+    }
+    return {&simplified, units};
+  }
+
+  FrontEnd& front_end;
+
+ private:
+  auto read_unit(const std::string& name) -> lambda::Unit {
+    const auto text = library_.lambda_text(name);
+    if (!text) throw InputError({.message = "The bundled library lacks its unit " + name});
+    return lambda::read_unit(*text, name + ".lambda");
+  }
+
+  static void add_unit(SimplifiedLibrary& library, const lambda::Unit& source, Level level) {
+    Gate gate(level);
+    const Unit raw = convert_unit(library.terms, source, gate, nullptr);
+    library.units[source.name] = {raw, source.imports};
+  }
+
+  Library& library_;
+  std::vector<std::string> link_order_;
+  std::map<std::pair<Width, Level>, SimplifiedLibrary> libraries_;
+};
+
+auto Program::has_errors() const -> bool {
+  return std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity) != diagnostics.end();
+}
+
+Compiler::Compiler(FrontEnd& front_end, Library& library)
+    : state_(std::make_unique<State>(front_end, library)) {}
+Compiler::~Compiler() = default;
+
+auto Compiler::read(std::span<const SourceFile> files) -> Program {
+  Program program;
+  const auto read_lambda = [&](std::string text, const std::string& file) {
+    lambda::Unit unit = timed(program.timings.read, [&] { return lambda::read_unit(text, file); });
+    program.units.push_back({std::move(text), std::move(unit)});
+  };
+  const auto is_lambda = [](const SourceFile& file) { return file.name.ends_with(".lambda"); };
+
+  try {
+    if (std::ranges::all_of(files, is_lambda)) {
+      for (const SourceFile& file : files) read_lambda(file.text, file.name);
+      return program;
+    }
+    FrontEndResult translated =
+        timed(program.timings.frontend, [&] { return state_->front_end.translate(files); });
+    program.diagnostics = std::move(translated.diagnostics);
+    for (LambdaText& unit : translated.units) read_lambda(std::move(unit.text), unit.file);
+  } catch (const InputError& error) {
+    program.diagnostics.push_back(error.diagnostic());
+  }
+  return program;
+}
+
+auto Compiler::compile(const Program& program, const Options& options, const trace::Observer& observer)
+    -> Compilation {
+  Timings timings = program.timings;
+  auto [library, library_units] =
+      timed(timings.libraries, [&] { return state_->library_for(program, options); });
+  Compilation result{.terms = timed(timings.libraries, [&] { return library->terms; }),
+                     .library = library_units};
+
+  Gate gate(options.level, options.disabled, options.rewrite_limit);
+  std::optional<trace::Recorder> recording;
+  trace::Recorder* recorder =
+      options.trace ? &recording.emplace(result.terms, result.trace, observer) : nullptr;
+  for (const Program::Unit& source : program.units) {
+    const Unit raw =
+        timed(timings.convert, [&] { return convert_unit(result.terms, source.lambda, gate, recorder); });
+    result.units.push_back({raw, raw});
+  }
+  result.firings = gate.firings();
+  result.rewrites = gate.rewrites();
+  result.timings = timings;
+  return result;
+}
+
+}  // namespace flambdascope
