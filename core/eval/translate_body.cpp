@@ -1,0 +1,352 @@
+#include <fmt/format.h>
+
+#include "eval/translate.h"
+#include "terms/traverse.h"
+
+namespace flambdascope::eval {
+namespace {
+
+// A handler's parameters take the registers just above what is in scope where it is declared.
+struct Target {
+  const Handler* handler = nullptr;  // None for the body's own two.
+  Label label{};
+  int32_t first_param = 0;
+  Scope scope{};          // With the parameters.
+  int32_t loop_site = 0;  // If it is recursive.
+};
+
+// A few moves and a jump, written out of line.
+struct Detour {
+  Label label;
+  Scope scope;
+  ContId target;
+  Operands args;
+};
+
+class BodyTranslator {
+ public:
+  BodyTranslator(Image& image, const Body& body)
+      : image_(image),
+        terms_(image.terms),
+        body_(body),
+        out_(image),
+        operands_(body.variables.size),
+        uses_(body.variables.size),
+        targets_(body.continuations.size) {}
+
+  void write_to(Function& function) {
+    count_uses();
+    const int32_t closure = out_.new_register(Kind::value);
+    if (body_.my_closure) operand_of(body_.my_closure) = closure;
+    bind(body_.params);
+    function.entry_site = out_.new_site();
+
+    translate(terms_[body_.expr]);
+    while (!pending_.empty()) {
+      const Target& target = target_of(pending_.back());
+      pending_.pop_back();
+      out_.place(target.label);
+      out_.enter(target.scope);
+      translate(terms_[target.handler->body]);
+    }
+    write_detours(catches_);
+    out_.write_to(function);
+  }
+
+ private:
+  auto operand_of(VarId var) -> int32_t& { return operands_[terms_[var].local]; }
+  auto target_of(ContId cont) -> Target& { return targets_[terms_[cont].local]; }
+  auto operand(Simple simple) -> int32_t {
+    if (!simple) return Image::unit_operand;
+    return simple.is_var() ? operand_of(simple.var()) : image_.operand_of(simple);
+  }
+  auto operands(Range<Simple> simples, Operands before = {}) -> Operands {
+    for (const Simple simple : terms_[simples]) before.push_back(operand(simple));
+    return before;
+  }
+  void bind(Range<VarId> params) {
+    for (const VarId param : terms_[params]) operand_of(param) = out_.new_register(terms_[param].kind);
+  }
+
+  void count_uses() {
+    const auto count = [this](Simple simple) {
+      if (simple.is_var()) ++uses_[terms_[simple.var()].local];
+    };
+    for_each_expr(terms_, body_.expr, [&](const Expr& expr) {
+      for (const Statement& statement : terms_[expr.statements]) for_each_operand(terms_, statement, count);
+      for_each_operand(terms_, expr.terminator, count);
+    });
+  }
+
+  void translate(const Expr& expr) {
+    const auto* term = std::get_if<Switch>(&expr.terminator);
+    const LetPrimitive* scrutinee = nullptr;
+    for (const Statement& statement : terms_[expr.statements]) {
+      const auto* let = std::get_if<LetPrimitive>(&statement.form);
+      if (term != nullptr && let != nullptr && can_fuse(*let, *term)) {
+        scrutinee = let;
+        continue;
+      }
+      out_.locate(statement.origin);
+      std::visit([this](const auto& form) { translate(form); }, statement.form);
+    }
+    out_.locate(expr.origin);
+    match(
+        expr.terminator, [&](const Switch& form) { translate(form, scrutinee); },
+        [this](const auto& form) { translate(form); });
+  }
+
+  // Statements
+
+  void translate(const LetSimple& let) { operand_of(let.var) = operand(let.value); }
+  void translate(const LetPrimitive& let) {
+    operand_of(let.var) = translate_primitive(image_, out_, let.primitive, operands(let.args));
+  }
+  void translate(const LetCode& /*let*/) {}
+
+  // Linking has filled the other fields.
+  void fill_static(Simple block, uint32_t index, Simple value) {
+    if (value.is_var())
+      out_.emit(Opcode::fill_static, {operand(block), static_cast<int32_t>(index), operand(value)});
+  }
+  void translate(const LetSymbol& let) {
+    if (let.data.form == StaticData::Form::string) return;
+    for (uint32_t i = 0; const Simple field : terms_[let.data.fields]) fill_static(let.symbol, i++, field);
+  }
+
+  void translate(const LetClosures& let) {
+    const SetOfClosures& set = terms_[let.set];
+    const auto names = terms_[let.names];
+    const auto offset_of = [&](uint32_t i) {
+      return image_.slots.offset(terms_[set.functions][i].slot).value();
+    };
+    Operands captures;
+    for (const Capture& capture : terms_[set.captures]) {
+      const auto offset = image_.slots.offset(capture.slot);
+      if (!offset) continue;
+      if (names.front().is_symbol()) fill_static(names.front(), *offset - offset_of(0), capture.value);
+      captures.insert(captures.end(), {static_cast<int32_t>(*offset), operand(capture.value)});
+    }
+    if (names.front().is_symbol()) return;
+
+    const auto layout = static_cast<int32_t>(image_.layouts.size());
+    const int32_t site =
+        out_.new_site({.words = size_of(image_.layouts.emplace_back(image_.closure_layout(set, 0)))});
+    const int32_t block = out_.new_register(Kind::value);
+    out_.emit(Opcode::make_closures, {block, site, layout, static_cast<int32_t>(captures.size() / 2)});
+    out_.append(captures);
+    for (uint32_t i = 0; i < names.size(); ++i) {
+      const auto offset = static_cast<int32_t>(offset_of(i));
+      const int32_t closure = operand_of(names[i].var()) =
+          offset == 0 ? block : out_.new_register(Kind::value);
+      if (offset != 0) out_.emit(Opcode::sibling, {closure, block, offset});
+    }
+  }
+
+  void translate(const LetCont& let) {
+    const Scope outer = out_.scope();
+    for (const Handler& handler : terms_[let.handlers] | std::views::reverse) {
+      bind(handler.params);
+      target_of(handler.cont) = {&handler, out_.new_label(), static_cast<int32_t>(outer.size), out_.scope(),
+                                 let.recursive ? out_.new_site() : 0};
+      pending_.push_back(handler.cont);
+      out_.enter(outer);
+    }
+  }
+
+  // Jumps and switches
+
+  void translate(const Invalid& invalid) {
+    out_.stop(Ending::fault,
+              fmt::format("The program reached code that was taken to be unreachable{}{}.",
+                          invalid.reason ? ": " : "", invalid.reason ? terms_[invalid.reason] : ""));
+  }
+
+  void translate(const Jump& jump) { go_to(jump.target, operands(jump.args)); }
+
+  void go_to(ContId cont, Operands args) {
+    const Target& target = target_of(cont);
+    if (target.handler == nullptr) {
+      return out_.emit(cont == body_.return_cont ? Opcode::return_ : Opcode::raise, {args.front()});
+    }
+    out_.move_all(target.first_param, std::move(args));
+    if (target.loop_site != 0) return out_.emit_to(Opcode::loop, target.label, {target.loop_site});
+    out_.emit_to(Opcode::jump, target.label);
+  }
+
+  auto is_bare(const Jump& jump) -> bool {
+    return jump.args.empty() && target_of(jump.target).loop_site == 0;
+  }
+
+  auto label_for(const Jump& jump, std::vector<Detour>& detours) -> Label {
+    if (is_bare(jump)) return target_of(jump.target).label;
+    return detours.emplace_back(Detour{out_.new_label(), out_.scope(), jump.target, operands(jump.args)})
+        .label;
+  }
+
+  void write_detours(std::vector<Detour>& detours) {
+    for (Detour& detour : detours) {
+      out_.place(detour.label);
+      out_.enter(detour.scope);
+      go_to(detour.target, std::move(detour.args));
+    }
+  }
+
+  auto is_dense(const Switch& term) const -> bool {
+    const auto arms = terms_[term.arms];
+    return !arms.empty() && arms.front().discriminant >= INT32_MIN && arms.back().discriminant <= INT32_MAX &&
+           arms.back().discriminant - arms.front().discriminant < int64_t{term.arms.size} * 4 + 16;
+  }
+
+  // Whether the switch can compute its own scrutinee, which nothing else needs.
+  auto can_fuse(const LetPrimitive& let, const Switch& term) const -> bool {
+    if (term.scrutinee != Simple(let.var) || uses_[terms_[let.var].local] != 1) return false;
+    const auto arms = terms_[term.arms];
+    if (is_test(let.primitive))
+      return arms.size() == 2 && arms[0].discriminant == 0 && arms[1].discriminant == 1;
+    return (let.primitive.op == Op::untag_imm || let.primitive.op == Op::get_tag) && is_dense(term);
+  }
+
+  void translate(const Switch& term, const LetPrimitive* fused) {
+    const auto arms = terms_[term.arms];
+    std::vector<Detour> detours;
+    if (fused != nullptr && is_test(fused->primitive)) {
+      // One arm is a branch and the other follows it: best, the one whose handler comes next.
+      const bool is_next = !pending_.empty() && pending_.back() == arms[1].jump.target;
+      const bool taken = !is_next && (is_bare(arms[1].jump) || !is_bare(arms[0].jump));
+      translate_test(out_, fused->primitive, operands(fused->args), taken,
+                     label_for(arms[taken ? 1 : 0].jump, detours));
+      translate(arms[taken ? 0 : 1].jump);
+    } else if (is_dense(term)) {
+      write_table(term, fused, detours);
+    } else {
+      out_.emit(Opcode::search, {operand(term.scrutinee), static_cast<int32_t>(arms.size())});
+      for (const Arm& arm : arms) {
+        out_.append(std::array{static_cast<int32_t>(arm.discriminant >> 32U),
+                               static_cast<int32_t>(arm.discriminant)});
+        out_.append(label_for(arm.jump, detours));
+      }
+    }
+    write_detours(detours);
+  }
+
+  void write_table(const Switch& term, const LetPrimitive* fused, std::vector<Detour>& detours) {
+    const auto arms = terms_[term.arms];
+    Opcode opcode = Opcode::table;
+    if (fused != nullptr)
+      opcode = fused->primitive.op == Op::get_tag ? Opcode::table_of_tag : Opcode::table_of_int;
+    int64_t next = arms.front().discriminant;
+    out_.emit(opcode,
+              {operand(fused != nullptr ? terms_[fused->args].front() : term.scrutinee),
+               static_cast<int32_t>(next), static_cast<int32_t>(arms.back().discriminant - next + 1)});
+    for (const Arm& arm : arms) {
+      while (next++ < arm.discriminant) out_.append(Label{});
+      out_.append(label_for(arm.jump, detours));
+    }
+  }
+
+  // Calls
+
+  auto destination_of(const Apply& apply) -> Destination {
+    const Target& target = target_of(apply.return_cont);
+    Destination destination{.is_tail = target.handler == nullptr && apply.kind != CallKind::external,
+                            .result = target.handler != nullptr ? target.first_param : out_.scratch()};
+    if (apply.exn_cont != body_.exn_cont) {
+      destination.handler = out_.new_label();
+      catches_.push_back(
+          {destination.handler, out_.scope(), apply.exn_cont, operands(apply.exn_args, {out_.scratch()})});
+    }
+    return destination;
+  }
+
+  void translate(const Apply& apply) {
+    const Destination destination = destination_of(apply);
+    const auto finish = [&] { go_to(apply.return_cont, {destination.result}); };
+    Operands args = operands(apply.args, {operand(apply.callee)});
+    switch (apply.kind) {
+      case CallKind::public_method:
+      case CallKind::self_method:
+        out_.emit(apply.kind == CallKind::self_method ? Opcode::self_method : Opcode::public_method,
+                  {out_.scratch(), args[1], args[0]});
+        args[0] = out_.scratch();
+        [[fallthrough]];
+      case CallKind::unknown_arity:
+        return out_.apply(args, destination, true, finish);
+      case CallKind::known_arity:
+        out_.call({.opcode = Opcode::call_closure, .is_call = true, .is_indirect = true}, args, destination);
+        break;
+      case CallKind::direct:
+        out_.call({.index = Image::function_of(apply.code), .is_call = true}, args, destination);
+        break;
+      case CallKind::external:
+        call_external(terms_[apply.external], operands(apply.args), destination);
+        break;
+      case CallKind::perform:
+        call_builtin(Builtin::perform, args, destination);
+        break;
+      case CallKind::reperform:
+        call_builtin(Builtin::reperform, args, destination);
+        break;
+      case CallKind::run_stack:
+      case CallKind::resume:
+        call_builtin(Builtin::resume, args, destination);
+        break;
+    }
+    if (!destination.is_tail) finish();
+  }
+
+  void call_external(const External& external, const Operands& args, const Destination& destination) {
+    const auto params = terms_[external.params];
+    translate_external(image_, out_, terms_[external.name],
+                       {.params = {params.begin(), params.end()}, .result = external.result}, args,
+                       destination);
+  }
+
+  // They all take three arguments. The machine needs no `last_fiber` to resume.
+  void call_builtin(Builtin builtin, Operands args, const Destination& destination) {
+    args.resize(4, Image::unit_operand);
+    out_.call({.index = Image::function_of(builtin)}, args, destination);
+  }
+
+  Image& image_;
+  const Terms& terms_;
+  const Body& body_;
+  Assembler out_;
+  Operands operands_;  // These two are by variable.
+  std::vector<uint32_t> uses_;
+  std::vector<Target> targets_;
+  std::vector<ContId> pending_;  // Handlers still to be written, the innermost last.
+  std::vector<Detour> catches_;  // Where calls go when they raise.
+};
+
+template <class Write>
+void translate_builtin(Image& image, Builtin builtin, size_t arity, Write write) {
+  Assembler out(image);
+  Operands operands(arity + 1);
+  for (int32_t& operand : operands) operand = out.new_register(Kind::value);
+  Function& function = image.functions[Image::function_of(builtin)];
+  function.entry_site = out.new_site();
+  write(out, operands);
+  out.write_to(function);
+}
+
+}  // namespace
+
+void translate_body(Image& image, Function& function) {
+  BodyTranslator(image, *function.body).write_to(function);
+}
+
+void translate_builtins(Image& image) {
+  const auto only = [](Opcode opcode) { return [=](Assembler& out, const Operands&) { out.emit(opcode); }; };
+  const auto apply = [](Assembler& out, const Operands& operands) {
+    out.apply(operands, {.is_tail = true}, false, {});
+  };
+  translate_builtin(image, Builtin::perform, 3, only(Opcode::perform));
+  translate_builtin(image, Builtin::reperform, 3, only(Opcode::reperform));
+  translate_builtin(image, Builtin::resume, 3, only(Opcode::resume));
+  translate_builtin(image, Builtin::apply_1, 1, apply);
+  translate_builtin(image, Builtin::apply_2, 2, apply);
+  translate_builtin(image, Builtin::apply_3, 3, apply);
+}
+
+}  // namespace flambdascope::eval
