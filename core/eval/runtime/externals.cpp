@@ -25,8 +25,9 @@ auto find_external(std::string_view name) -> const Implementation* {
   static const Registry registry = [] {
     Registry all;
     for (const auto define :
-         {define_arrays, define_bigarrays, define_channels, define_comparison, define_digests, define_gc,
-          define_hashing, define_maths, define_number_text, define_objects, define_strings, define_system}) {
+         {define_arrays, define_automata, define_bigarrays, define_channels, define_comparison,
+          define_digests, define_gc, define_hashing, define_marshal, define_maths, define_number_text,
+          define_objects, define_strings, define_system}) {
       define(all);
     }
     return all;

@@ -117,12 +117,14 @@ class Registry {
 
 // One for each file of the runtime.
 void define_arrays(Registry& registry);
+void define_automata(Registry& registry);
 void define_bigarrays(Registry& registry);
 void define_channels(Registry& registry);
 void define_comparison(Registry& registry);
 void define_digests(Registry& registry);
 void define_gc(Registry& registry);
 void define_hashing(Registry& registry);
+void define_marshal(Registry& registry);
 void define_maths(Registry& registry);
 void define_number_text(Registry& registry);
 void define_objects(Registry& registry);
