@@ -57,6 +57,12 @@ test_sanitize() {
   UBSAN_OPTIONS=print_stacktrace=1 run_googletest build/sanitize/bin/core_tests
 }
 
+compare_with_testsuite() {
+  local tests=$PWD/tests flambdascope=$PWD/build/native/bin/flambdascope
+  build cli
+  (cd "${started_in:?}" && "$tests/testsuite/compare.sh" "$flambdascope" "$cache/ocaml-5.3.0" "$jobs" "$@")
+}
+
 run_suites() {
   local suite
   (($#)) || set -- native wasm parity browser desktop
