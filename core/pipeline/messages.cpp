@@ -1,0 +1,20 @@
+#include "pipeline/messages.h"
+
+#include "trace/view/bytes.h"
+
+namespace flambdascope {
+
+FLAMBDASCOPE_FIELDS(SourceFile, name, text)
+FLAMBDASCOPE_FIELDS(Diagnostic, severity, file, extent, message)
+FLAMBDASCOPE_FIELDS(Options, width, level, disabled, rewrite_limit, trace)
+FLAMBDASCOPE_FIELDS(ServiceRequest, task, files, options)
+FLAMBDASCOPE_FIELDS(RunSummary, output, ending, words, calls, indirect_calls)
+FLAMBDASCOPE_FIELDS(RunPair, raw, simplified)
+FLAMBDASCOPE_FIELDS(ServiceResponse, diagnostics, trace, library_sources, runs)
+
+auto encode(const ServiceRequest& request) -> std::string { return to_bytes(request); }
+auto encode(const ServiceResponse& response) -> std::string { return to_bytes(response); }
+auto decode_request(std::string_view bytes) -> ServiceRequest { return from_bytes<ServiceRequest>(bytes); }
+auto decode_response(std::string_view bytes) -> ServiceResponse { return from_bytes<ServiceResponse>(bytes); }
+
+}  // namespace flambdascope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ocaml/front_end.h"
+#include "pipeline/options.h"
+#include "trace/trace.h"
+
+// What the app and its `Service` say to each other.
+namespace flambdascope {
+
+struct ServiceRequest {
+  enum class Task : uint8_t { trace, run };
+  Task task = Task::trace;
+  std::vector<SourceFile> files{};
+  Options options{};
+};
+
+struct RunSummary {
+  std::string output{};
+  std::string ending{};  // Why it stopped, if not by finishing with status 0.
+  uint64_t words = 0;
+  uint64_t calls = 0;
+  uint64_t indirect_calls = 0;
+};
+
+struct RunPair {
+  RunSummary raw{};
+  RunSummary simplified{};
+};
+
+// It has a trace or runs, as asked, unless a diagnostic is an error.
+struct ServiceResponse {
+  std::vector<Diagnostic> diagnostics{};
+  std::optional<trace::Trace> trace{};
+  std::vector<SourceFile> library_sources{};  // Those that the trace's places name.
+  std::optional<RunPair> runs{};
+};
+
+auto encode(const ServiceRequest& request) -> std::string;
+auto encode(const ServiceResponse& response) -> std::string;
+auto decode_request(std::string_view bytes) -> ServiceRequest;
+auto decode_response(std::string_view bytes) -> ServiceResponse;
+
+}  // namespace flambdascope

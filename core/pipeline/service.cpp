@@ -1,0 +1,95 @@
+#include "pipeline/service.h"
+
+#include <algorithm>
+#include <set>
+
+#include "pipeline/compiler.h"
+#include "pipeline/messages.h"
+#include "trace/view/phrase.h"
+
+namespace flambdascope {
+namespace {
+
+auto same_file(const SourceFile& a, const SourceFile& b) -> bool {
+  return a.name == b.name && a.text == b.text;
+}
+
+auto files_named_in(const trace::Trace& trace) -> std::set<std::string_view> {
+  std::set<trace::TextId> texts;
+  for (const trace::Place& place : trace.places) texts.insert(place.file);
+  std::set<std::string_view> names;
+  for (const trace::TextId text : texts) names.insert(trace::text_of(trace, text));
+  return names;
+}
+
+// `stdlib/list.ml` can only be the source of a unit whose name ends in "ist".
+auto could_be_source(std::string_view file, std::string_view unit) -> bool {
+  const auto base = file.substr(file.rfind('/') + 1);
+  return base.size() > 4 && unit.ends_with(base.substr(1, base.size() - 4));
+}
+
+}  // namespace
+
+class Service::State {
+ public:
+  State(FrontEnd& front_end, Library& library) : library_(library), compiler_(front_end, library) {}
+
+  void answer(ServiceRequest request, const std::atomic<bool>* /*cancelled*/, ServiceResponse& response) {
+    const Program& program = read(std::move(request.files));
+    response.diagnostics = program.diagnostics;
+    if (program.has_errors()) return;
+    request.options.trace = request.task == ServiceRequest::Task::trace;
+    Compilation compilation = compiler_.compile(program, request.options);
+    response.library_sources = library_sources(compilation.trace);
+    response.trace = std::move(compilation.trace);
+  }
+
+ private:
+  // A failure is not kept, since it may have been a passing one, such as a time limit.
+  auto read(std::vector<SourceFile> files) -> const Program& {
+    if (!program_ || program_->has_errors() || !std::ranges::equal(files, files_, same_file)) {
+      program_ = compiler_.read(files);
+      files_ = std::move(files);
+    }
+    return *program_;
+  }
+
+  auto library_sources(const trace::Trace& trace) -> std::vector<SourceFile> {
+    std::vector<SourceFile> sources;
+    const auto units = library_.unit_names();
+    for (const std::string_view file : files_named_in(trace)) {
+      for (const std::string& unit : units) {
+        if (!could_be_source(file, unit)) continue;
+        if (auto source = library_.source(unit); source && source->name == file)
+          sources.push_back(std::move(*source));
+      }
+    }
+    return sources;
+  }
+
+  Library& library_;
+  Compiler compiler_;
+  std::vector<SourceFile> files_;
+  std::optional<Program> program_;
+};
+
+Service::Service(FrontEnd& front_end, Library& library)
+    : state_(std::make_unique<State>(front_end, library)) {}
+Service::~Service() = default;
+
+auto Service::answer(std::string_view request, const std::atomic<bool>* cancelled) -> std::string {
+  ServiceResponse response;
+  try {
+    state_->answer(decode_request(request), cancelled, response);
+    return encode(response);
+  } catch (const InputError& error) {
+    response.diagnostics.push_back(error.diagnostic());
+  } catch (const std::bad_alloc&) {
+    response.diagnostics.push_back({.message = "There is not enough memory for this program."});
+  } catch (const std::exception& error) {
+    response.diagnostics.push_back({.message = std::string("A fault in Flambdascope: ") + error.what()});
+  }
+  return encode(ServiceResponse{.diagnostics = std::move(response.diagnostics)});
+}
+
+}  // namespace flambdascope

@@ -1,0 +1,57 @@
+#include "ui/model/fact_sheet.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace flambdascope::ui {
+
+auto fact_sheet(const Recording& recording, trace::StepId from, trace::StepId to)
+    -> std::vector<FactSection> {
+  std::vector<FactSection> sheet;
+  for (const SectionInfo& info : all_sections()) sheet.push_back({info.section});
+  const auto section_of = [&](trace::VersionId fact) -> FactSection& {
+    return sheet[std::to_underlying(recording[fact].section)];
+  };
+
+  std::vector<bool> is_changed(recording.trace.changes.size());
+  for (const trace::FactChange& change : recording.history.diff(from, to)) {
+    section_of(change.latest()).changed.push_back(change);
+    is_changed[change.latest().index] = true;
+  }
+  const auto facts = recording.history.facts_at(to);
+  for (const trace::VersionId fact : facts | std::views::reverse) {
+    if (!is_changed[fact.index]) section_of(fact).unchanged.push_back(fact);
+  }
+
+  const bool is_converting = recording.phase_of(to) == Phase::convert;
+  std::erase_if(sheet, [&](const FactSection& section) {
+    return (section.changed.empty() && section.unchanged.empty()) ||
+           (info_of(section.section).env == Env::acc) != is_converting;
+  });
+  const auto rank = [&](const FactSection& section) {
+    const bool has_news =
+        std::ranges::any_of(section.changed, [](const auto& change) { return bool{change.after}; });
+    const bool is_own = (info_of(section.section).env == Env::up) == (recording.phase_of(to) == Phase::up);
+    return std::tuple(!is_own, !has_news, section.changed.empty());
+  };
+  std::ranges::stable_sort(sheet, {}, rank);
+  for (FactSection& section : sheet) {
+    std::ranges::stable_partition(section.changed, [](const auto& change) { return bool{change.after}; });
+  }
+  return sheet;
+}
+
+auto fact_runs(const Recording& recording, trace::VersionId fact, trace::Detail detail) -> trace::Runs {
+  const trace::Change& change = recording[fact];
+  auto runs = trace::runs_of(recording.trace, change.key, detail);
+  const auto value = trace::runs_of(recording.trace, change.value, detail);
+  if (!runs.empty() && !value.empty()) {
+    const std::string_view link = info_of(change.section).link;
+    runs.push_back({link.empty() ? " " : " " + std::string(link) + " ", trace::Ink::punctuation});
+  }
+  runs.insert(runs.end(), value.begin(), value.end());
+  return runs;
+}
+
+}  // namespace flambdascope::ui

@@ -1,0 +1,64 @@
+#include "ui/model/outline.h"
+
+#include <algorithm>
+
+#include "trace/view/tree.h"
+
+namespace flambdascope::ui {
+
+using Sort = trace::Node::Sort;
+
+auto focused_row(const Recording& recording, trace::StepId step) -> trace::NodeId {
+  const auto focus = recording[step].focus;
+  if (!focus || recording[focus].sort != Sort::group) return focus;
+  const auto rows = trace::rows_at(recording.trace, recording[focus].children, step, {.limit = 1});
+  return rows.empty() ? trace::NodeId{} : rows.front().node;
+}
+
+auto Outline::is_open(const trace::Node& node) const -> bool {
+  return (node.sort != Sort::function || opens_functions_) != toggled_.contains(node.identity);
+}
+
+void Outline::show(const Recording& recording, trace::StepId step) {
+  lines_.clear();
+  const auto function = recording[step].function;
+  if (!function) return;
+  const auto focus = focused_row(recording, step);
+  const trace::RowOptions options{.with_removed = true,
+                                  .opens = [&](const trace::Node& node) { return is_open(node); }};
+  bool has_focus = false;
+  for (const auto [id, depth] : trace::rows_at(recording.trace, recording[function].body, step, options)) {
+    const trace::Node& node = recording[id];
+    const bool is_alive = trace::is_alive(node, step);
+    const bool is_focus = focus && is_alive && node.identity == recording[focus].identity;
+    has_focus = has_focus || is_focus;
+    if (!lines_.empty() && lines_.back().fold == Fold::closed && depth > lines_.back().depth) {
+      lines_.back().is_focus = lines_.back().is_focus || is_focus;
+      continue;
+    }
+    const Mark mark = !is_alive ? Mark::removed : node.born == step ? Mark::added : Mark::none;
+    const Fold fold = !node.children || !is_alive ? Fold::leaf : is_open(node) ? Fold::open : Fold::closed;
+    lines_.push_back({id, depth, mark, fold, is_focus});
+  }
+  if (has_focus) return;
+  for (Line& line : lines_) line.is_focus = line.node == focus;
+}
+
+auto Outline::line_of_interest() const -> std::optional<size_t> {
+  auto found = std::ranges::find_if(lines_, &Line::is_focus);
+  if (found == lines_.end())
+    found = std::ranges::find_if(lines_, [](const Line& line) { return line.mark != Mark::none; });
+  return found == lines_.end() ? std::nullopt : std::optional(static_cast<size_t>(found - lines_.begin()));
+}
+
+void Outline::toggle(const Recording& recording, trace::NodeId node) {
+  const auto [at, is_new] = toggled_.insert(recording[node].identity);
+  if (!is_new) toggled_.erase(at);
+}
+
+void Outline::open_functions(bool open) {
+  opens_functions_ = open;
+  toggled_.clear();
+}
+
+}  // namespace flambdascope::ui

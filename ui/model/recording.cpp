@@ -1,0 +1,112 @@
+#include "ui/model/recording.h"
+
+#include <algorithm>
+
+#include "trace/view/phrase.h"
+#include "ui/model/source_map.h"
+
+namespace flambdascope::ui {
+namespace {
+
+using trace::PlaceId;
+using trace::StepId;
+
+auto source_text(const Recording& recording, std::string_view name) -> std::string_view {
+  const SourceFile* file = find_file(recording.files, name);
+  if (file == nullptr) file = find_file(recording.library_files, name);
+  return file == nullptr ? std::string_view{} : file->text;
+}
+
+// Tells how well the places of one recording match a place of another, allowing for the edit between them.
+class PlaceMatcher {
+ public:
+  PlaceMatcher(const Recording& from, PlaceId place, const Recording& to)
+      : to_(to),
+        is_unknown_(!place),
+        file_(from.file_of(place)),
+        map_(source_text(to, file_), source_text(to, file_)) {
+    if (place) wanted_ = SourceMap(source_text(from, file_), source_text(to, file_)).find(from[place].extent);
+  }
+
+  // How many ends are the same.
+  auto likeness(PlaceId place) const -> int {
+    if (!place) return is_unknown_ ? 1 : 0;
+    if (!wanted_ || to_.file_of(place) != file_) return 0;
+    const auto range = map_.find(to_[place].extent);
+    return range ? int{range->begin == wanted_->begin} + int{range->end == wanted_->end} : 0;
+  }
+
+ private:
+  const Recording& to_;
+  bool is_unknown_;
+  std::string_view file_;
+  SourceMap map_;
+  std::optional<ByteRange> wanted_;
+};
+
+auto call_site(const Recording& recording, const trace::Step& step) -> PlaceId {
+  return step.inlined ? recording.trace.inlined[step.inlined.index].call : PlaceId{};
+}
+
+// The steps of `to` that match best, in order.
+auto best_matches(const Recording& from, StepId id, const Recording& to) -> std::vector<StepId> {
+  const trace::Step& step = from[id];
+  const PlaceMatcher place(from, step.place, to);
+  const PlaceMatcher call(from, call_site(from, step), to);
+  std::vector<StepId> best;
+  int best_score = -1;
+  for (StepId other{0}; other.index < to.trace.steps.size(); ++other.index) {
+    const trace::Step& candidate = to[other];
+    const int score = 8 * place.likeness(candidate.place) + 4 * int{to.phase_of(other) == from.phase_of(id)} +
+                      5 * int{to.name_of(candidate.function) == from.name_of(step.function)} +
+                      3 * int{candidate.rule == step.rule} + call.likeness(call_site(to, candidate)) +
+                      int{candidate.is_minor == step.is_minor};
+    if (score > best_score) best.clear();
+    if (score >= best_score) best.push_back(other);
+    best_score = std::max(best_score, score);
+  }
+  return best;
+}
+
+}  // namespace
+
+Recording::Recording(trace::Trace recorded, std::vector<SourceFile> own, std::vector<SourceFile> library)
+    : trace(std::move(recorded)), files(std::move(own)), library_files(std::move(library)), history(trace) {
+  std::vector<bool> is_listed(trace.functions.size());
+  for (StepId step{0}; step.index < trace.steps.size(); ++step.index) {
+    const auto family = family_of(step);
+    if (!family || is_listed[family.index]) continue;
+    is_listed[family.index] = true;
+    families.push_back(family);
+  }
+}
+
+auto Recording::family_of(StepId step) const -> trace::FunctionId {
+  const auto function = (*this)[step].function;
+  return function && (*this)[function].family ? (*this)[function].family : function;
+}
+
+auto Recording::name_of(trace::FunctionId function) const -> std::string_view {
+  return function ? trace::text_of(trace, (*this)[function].name) : std::string_view{};
+}
+
+auto Recording::file_of(PlaceId place) const -> std::string_view {
+  return place ? trace::text_of(trace, (*this)[place].file) : std::string_view{};
+}
+
+auto find_file(std::span<const SourceFile> files, std::string_view name) -> const SourceFile* {
+  const auto found = std::ranges::find(files, name, &SourceFile::name);
+  return found == files.end() ? nullptr : &*found;
+}
+
+// Among equally good steps, the third of the old ones matches the third of the new.
+auto matching_step(const Recording& from, StepId step, const Recording& to) -> StepId {
+  if (step.index == 0) return step;
+  if (step.index + 1 == from.trace.steps.size()) return {size_of(to.trace.steps) - 1};
+  const auto peers = best_matches(from, step, from);
+  const auto rank = static_cast<size_t>(std::ranges::lower_bound(peers, step) - peers.begin());
+  const auto matches = best_matches(from, step, to);
+  return matches[std::min(rank, matches.size() - 1)];
+}
+
+}  // namespace flambdascope::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/model/recording.h"
+#include "ui/model/source_map.h"
+
+namespace flambdascope::ui {
+
+// What the user has picked, which every panel lights up. It outlives the renaming of names and the rewriting
+// of rows.
+class Selection {
+ public:
+  Selection() = default;
+  // A continuation's handler and a variable's binding light up with it.
+  static auto of_name(const Recording& recording, trace::NameId name) -> Selection;
+  static auto of_node(const Recording& recording, trace::NodeId node) -> Selection;
+  // The innermost name or row that came from around this offset of a file.
+  static auto at_source(const Recording& recording, std::string_view file, const SourceMap& map,
+                        size_t offset) -> Selection;
+
+  auto has(const Recording& recording, trace::NameId name) const -> bool;
+  auto has(const Recording& recording, trace::NodeId node) const -> bool;
+  auto name() const -> trace::NameId { return name_; }
+  auto place() const -> trace::PlaceId { return place_; }
+  auto operator==(const Selection&) const -> bool = default;
+
+ private:
+  trace::NameId name_;
+  trace::NodeId node_;
+  trace::PlaceId place_;
+};
+
+}  // namespace flambdascope::ui

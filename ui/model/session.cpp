@@ -1,0 +1,137 @@
+#include "ui/model/session.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace flambdascope::ui {
+namespace {
+
+constexpr double typing_pause = 0.1;
+// Cancelling can cost the worker its cache, so an outdated job is given this long to finish.
+constexpr double patience = 2;
+
+auto is_error(const Diagnostic& diagnostic) -> bool { return diagnostic.severity == Severity::error; }
+
+}  // namespace
+
+Session::Session(Platform& platform, const std::vector<SourceFile>& files)
+    : workspace(files), platform_(platform), seen_revision_(workspace.revision()) {}
+
+void Session::update(double now) {
+  now_ = now;
+  if (std::exchange(seen_revision_, workspace.revision()) != workspace.revision())
+    invalidate(now + typing_pause);
+  if (job_) {
+    if (const auto result = platform_.take_job_result()) finish(*result);
+  }
+  if (const auto time = wake_time(); !time || *time > now) return;
+  if (job_) platform_.cancel_job();
+  start(compile_due_ ? ServiceRequest::Task::trace : ServiceRequest::Task::run);
+}
+
+auto Session::wake_time() const -> std::optional<double> {
+  if (seen_revision_ != workspace.revision()) return now_;
+  if (compile_due_) return job_ ? std::max(*compile_due_, job_->started + patience) : *compile_due_;
+  return wants_run_ && !job_ ? std::optional(now_) : std::nullopt;
+}
+
+auto Session::is_compiling() const -> bool {
+  return compile_due_ || seen_revision_ != workspace.revision() ||
+         (job_ && job_->request.task == ServiceRequest::Task::trace);
+}
+
+void Session::invalidate(double due) {
+  cancel_run();
+  runs_.reset();
+  run_failure_.clear();
+  compile_due_ = due;
+}
+
+void Session::set_options(const Options& options) {
+  options_ = options;
+  invalidate(now_);
+}
+
+void Session::restart(trace::StepId step) {
+  seen_revision_ = workspace.revision();
+  restart_at_ = step;
+  early_moves_ = 0;
+  invalidate(now_);
+}
+
+void Session::advance(int count) {
+  if (restart_at_ && is_compiling()) {
+    early_moves_ = std::max(early_moves_ + count, 0);
+  } else if (stepper_) {
+    stepper_->advance(count);
+  }
+}
+
+auto Session::first_error() const -> const Diagnostic* {
+  const auto found = std::ranges::find_if(diagnostics_, is_error);
+  return found == diagnostics_.end() ? nullptr : &*found;
+}
+
+void Session::start_run() {
+  if (is_running()) return;
+  wants_run_ = true;
+  runs_.reset();
+  run_failure_.clear();
+}
+
+void Session::cancel_run() {
+  wants_run_ = false;
+  if (!is_running()) return;
+  platform_.cancel_job();
+  job_.reset();
+}
+
+auto Session::is_running() const -> bool {
+  return wants_run_ || (job_ && job_->request.task == ServiceRequest::Task::run);
+}
+
+void Session::start(ServiceRequest::Task task) {
+  if (task == ServiceRequest::Task::run) wants_run_ = false;
+  compile_due_.reset();
+  job_ = Job{{task, workspace.files(), options_}, now_};
+  platform_.start_job(encode(job_->request));
+}
+
+void Session::finish(const JobResult& result) {
+  ServiceRequest request = std::move(job_->request);
+  job_.reset();
+  ServiceResponse response = result.failure.empty()
+                                 ? decode_response(result.response)
+                                 : ServiceResponse{.diagnostics = {{.message = result.failure}}};
+  if (request.task == ServiceRequest::Task::run) {
+    runs_ = std::move(response.runs);
+    const auto error = std::ranges::find_if(response.diagnostics, is_error);
+    if (error != response.diagnostics.end()) run_failure_ = error->message;
+    return;
+  }
+  if (restart_at_ && compile_due_) return;  // It is about the program that was replaced.
+  diagnostics_ = std::move(response.diagnostics);
+  checked_files_ = request.files;
+  if (response.trace && !response.trace->steps.empty()) adopt(std::move(response), std::move(request.files));
+  early_moves_ = 0;
+}
+
+void Session::adopt(ServiceResponse response, std::vector<SourceFile> files) {
+  auto fresh = std::make_unique<Recording>(std::move(*response.trace), std::move(files),
+                                           std::move(response.library_sources));
+  const auto step = restart_at_ ? *restart_at_ : matching_step(*recording_, stepper_->step(), *fresh);
+  Stepper::Filter filter{.shows_minor = stepper_ && stepper_->filter().shows_minor};
+  if (!restart_at_ && stepper_->filter().family &&
+      fresh->name_of(fresh->family_of(step)) == recording_->name_of(stepper_->filter().family)) {
+    filter.family = fresh->family_of(step);
+  }
+  recording_ = std::move(fresh);
+  stepper_.emplace(*recording_, filter);
+  stepper_->seek(step);
+  stepper_->advance(early_moves_);
+  restart_at_.reset();
+  selection_ = {};
+  ++generation_;
+}
+
+}  // namespace flambdascope::ui

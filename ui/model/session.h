@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "pipeline/messages.h"
+#include "ui/model/selection.h"
+#include "ui/model/stepper.h"
+#include "ui/model/workspace.h"
+#include "ui/platform.h"
+
+namespace flambdascope::ui {
+
+// Which of the editor and the timeline the arrow keys drive.
+enum class Keys : uint8_t { steps, editor };
+
+inline constexpr std::array offered_levels = {Level::classic, Level::o1, Level::o2, Level::o3};
+
+// Keeps a recording in step with the user's files and options, by way of the platform's jobs.
+class Session {
+ public:
+  Session(Platform& platform, const std::vector<SourceFile>& files);
+
+  // Once a frame, before drawing.
+  void update(double now);
+  // When `update` next has something to do other than take a job's result.
+  auto wake_time() const -> std::optional<double>;
+  // What is on show is not yet the answer for the present files and options.
+  auto is_compiling() const -> bool;
+
+  void set_options(const Options& options);
+  auto options() const -> const Options& { return options_; }
+  // The text is a new program: compile it at once, and start from this step.
+  void restart(trace::StepId step = {0});
+
+  // The last good result, which an error leaves in place. Both are null until there is one.
+  auto recording() const -> const Recording* { return recording_.get(); }
+  auto stepper() -> Stepper* { return stepper_ ? &*stepper_ : nullptr; }
+  // Differs for each recording.
+  auto generation() const -> uint64_t { return generation_; }
+  // Moves that are made while a new program compiles apply to it.
+  void advance(int count);
+  auto selection() -> Selection& { return selection_; }
+
+  auto diagnostics() const -> const std::vector<Diagnostic>& { return diagnostics_; }
+  auto checked_files() const -> const std::vector<SourceFile>& { return checked_files_; }
+  auto first_error() const -> const Diagnostic*;
+
+  void start_run();
+  void cancel_run();
+  auto is_running() const -> bool;
+  // Nothing once the files or options have changed.
+  auto runs() const -> const std::optional<RunPair>& { return runs_; }
+  auto run_failure() const -> const std::string& { return run_failure_; }
+
+  Workspace workspace;
+  Keys keys = Keys::steps;
+
+ private:
+  struct Job {
+    ServiceRequest request;
+    double started = 0;
+  };
+
+  void invalidate(double due);
+  void start(ServiceRequest::Task task);
+  void finish(const JobResult& result);
+  void adopt(ServiceResponse response, std::vector<SourceFile> files);
+
+  Platform& platform_;
+  Options options_;
+  double now_ = 0;
+  uint64_t seen_revision_;
+  std::optional<double> compile_due_ = 0;
+  bool wants_run_ = false;
+  std::optional<Job> job_;
+
+  std::unique_ptr<Recording> recording_;
+  std::optional<Stepper> stepper_;
+  uint64_t generation_ = 0;
+  std::optional<trace::StepId> restart_at_ = trace::StepId{0};
+  int early_moves_ = 0;
+  Selection selection_;
+
+  std::vector<Diagnostic> diagnostics_;
+  std::vector<SourceFile> checked_files_;
+  std::optional<RunPair> runs_;
+  std::string run_failure_;
+};
+
+}  // namespace flambdascope::ui
