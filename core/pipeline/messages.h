@@ -30,6 +30,8 @@ struct RunSummary {
 struct RunPair {
   RunSummary raw{};
   RunSummary simplified{};
+
+  auto agree() const -> bool { return raw.output == simplified.output && raw.ending == simplified.ending; }
 };
 
 // It has a trace or runs, as asked, unless a diagnostic is an error.

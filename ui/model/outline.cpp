@@ -5,8 +5,21 @@
 #include "trace/view/tree.h"
 
 namespace flambdascope::ui {
+namespace {
 
 using Sort = trace::Node::Sort;
+
+// Sorted. A row can also be born or die with no edit, when another that reads the same takes its place.
+auto edited_rows(const Recording& recording, trace::StepId step) -> std::vector<trace::NodeId> {
+  const auto fragments = trace::fragments_of(recording.trace, step);
+  std::vector<trace::NodeId> nodes;
+  for (const trace::Row& row : fragments.before) nodes.push_back(row.node);
+  for (const trace::Row& row : fragments.after) nodes.push_back(row.node);
+  std::ranges::sort(nodes);
+  return nodes;
+}
+
+}  // namespace
 
 auto focused_row(const Recording& recording, trace::StepId step) -> trace::NodeId {
   const auto focus = recording[step].focus;
@@ -26,22 +39,21 @@ void Outline::show(const Recording& recording, trace::StepId step) {
   const auto focus = focused_row(recording, step);
   const trace::RowOptions options{.with_removed = true,
                                   .opens = [&](const trace::Node& node) { return is_open(node); }};
-  bool has_focus = false;
+  const auto edited = edited_rows(recording, step);
   for (const auto [id, depth] : trace::rows_at(recording.trace, recording[function].body, step, options)) {
     const trace::Node& node = recording[id];
     const bool is_alive = trace::is_alive(node, step);
-    const bool is_focus = focus && is_alive && node.identity == recording[focus].identity;
-    has_focus = has_focus || is_focus;
+    const bool is_focus = focus && (is_alive || is_edited) && node.identity == recording[focus].identity;
+    const bool is_edited = std::ranges::binary_search(edited, id);
+    if (!is_alive && !is_edited) continue;
     if (!lines_.empty() && lines_.back().fold == Fold::closed && depth > lines_.back().depth) {
       lines_.back().is_focus = lines_.back().is_focus || is_focus;
       continue;
     }
-    const Mark mark = !is_alive ? Mark::removed : node.born == step ? Mark::added : Mark::none;
+    const Mark mark = !is_alive ? Mark::removed : is_edited && node.born == step ? Mark::added : Mark::none;
     const Fold fold = !node.children || !is_alive ? Fold::leaf : is_open(node) ? Fold::open : Fold::closed;
     lines_.push_back({id, depth, mark, fold, is_focus});
   }
-  if (has_focus) return;
-  for (Line& line : lines_) line.is_focus = line.node == focus;
 }
 
 auto Outline::line_of_interest() const -> std::optional<size_t> {

@@ -74,6 +74,7 @@ Recording::Recording(trace::Trace recorded, std::vector<SourceFile> own, std::ve
     : trace(std::move(recorded)), files(std::move(own)), library_files(std::move(library)), history(trace) {
   std::vector<bool> is_listed(trace.functions.size());
   for (StepId step{0}; step.index < trace.steps.size(); ++step.index) {
+    ++steps_by_rule[static_cast<size_t>((*this)[step].rule)];
     const auto family = family_of(step);
     if (!family || is_listed[family.index]) continue;
     is_listed[family.index] = true;

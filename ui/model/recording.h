@@ -31,6 +31,7 @@ struct Recording {
   std::vector<SourceFile> library_files;
   trace::EnvironmentHistory history;
   std::vector<trace::FunctionId> families;  // Those that have steps, in order of their first.
+  std::vector<uint32_t> steps_by_rule = std::vector<uint32_t>(all_rules().size());
 };
 
 auto find_file(std::span<const SourceFile> files, std::string_view name) -> const SourceFile*;

@@ -1,0 +1,144 @@
+#include "ui/app.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "ui/model/open_request.h"
+#include "ui/panels/keys.h"
+#include "ui/panels/screen.h"
+#include "ui/resources.h"
+
+namespace flambdascope::ui {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// As `open` takes it: a number if it is one.
+auto option_value(std::string_view name) -> Json {
+  return name[0] >= '0' && name[0] <= '9' ? Json(std::stoi(std::string(name))) : Json(name);
+}
+
+auto run_state(const RunSummary& run) -> Json {
+  return {{"output", run.output},
+          {"ending", run.ending},
+          {"words", run.words},
+          {"calls", run.calls},
+          {"indirect_calls", run.indirect_calls}};
+}
+
+void add_step_state(Json& state, Session& session, trace::Detail detail) {
+  const Recording& recording = *session.recording();
+  const auto id = session.stepper()->step();
+  const trace::Step& step = recording[id];
+  state["step"] = id.index;
+  state["steps"] = recording.trace.steps.size();
+  state["phase"] = phase_name(recording.phase_of(id));
+  state["rule"] = info_of(step.rule).name;
+  state["function"] = recording.name_of(step.function);
+  state["line"] = step.place ? recording[step.place].extent.line : 0;
+  state["sentence"] = trace::text_of(recording.trace, step.sentence, detail);
+  state["selection"] = trace::text_of(recording.trace, session.selection().name());
+}
+
+}  // namespace
+
+class App::State {
+ public:
+  explicit State(Platform& host)
+      : platform(host), session(host, {{"example.ml", std::string(resource("example.ml"))}}) {}
+
+  void draw() {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.MouseDelta != ImVec2() || ImGui::IsAnyMouseDown()) pointer_moved_at = ImGui::GetTime();
+    if (!ImGui::GetCurrentContext()->InputEventsTrail.empty() && io.MouseDelta == ImVec2())
+      pointer_moved_at.reset();
+    is_dark = preferences.dark.value_or(platform.prefers_dark());
+    Context ui{session, preferences, palette(is_dark), fonts, platform.scale() * preferences.zoom, is_dark};
+    apply_style(ui.colours, ui.scale);
+
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(io.DisplaySize);
+    ImGui::Begin("Flambdascope", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
+                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    // A click on any other panel takes the keys from the editor.
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !is_over("source")) session.keys = Keys::steps;
+    screen.draw(ui, {{0, 0}, io.DisplaySize});
+    ImGui::End();
+    tooltip_in = pointer_moved_at ? draw_tooltip(ui, ImGui::GetTime() - *pointer_moved_at) : std::nullopt;
+    widgets = std::move(ui.widgets);
+  }
+
+  auto is_over(std::string_view name) const -> bool {
+    return std::ranges::any_of(widgets, [&](const auto& widget) {
+      return widget.first == name && widget.second.Contains(ImGui::GetMousePos());
+    });
+  }
+
+  Platform& platform;
+  Session session;
+  Preferences preferences;
+  Fonts fonts = load_fonts();
+  Screen screen;
+  bool is_dark = false;
+  std::optional<double> pointer_moved_at;  // Nothing after a key or a click, which puts tooltips away.
+  std::optional<double> tooltip_in;
+  std::vector<std::pair<std::string, ImRect>> widgets;
+};
+
+App::App(Platform& platform) : state_(std::make_unique<State>(platform)) {}
+App::~App() = default;
+
+void App::frame() {
+  if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) handle_keys(state_->session);
+  state_->session.update(ImGui::GetTime());
+  state_->draw();
+}
+
+auto App::next_frame_in() const -> std::optional<double> {
+  const auto wake = state_->session.wake_time();
+  if (!wake) return state_->tooltip_in;
+  return std::min(std::max(*wake - ImGui::GetTime(), 0.0), state_->tooltip_in.value_or(*wake));
+}
+
+void App::open_files(std::vector<SourceFile> files) {
+  state_->session.workspace.replace(files);
+  state_->session.restart();
+}
+
+void App::open(std::string_view json) { apply_open_request(state_->session, json); }
+
+auto App::busy() const -> bool { return state_->session.is_compiling(); }
+
+auto App::state() const -> std::string {
+  Session& session = state_->session;
+  const Diagnostic* error = session.first_error();
+  Json state{
+      {"step", 0},
+      {"steps", 0},
+      {"width", option_value(width_name(session.options().width))},
+      {"level", option_value(level_name(session.options().level))},
+      {"error", error != nullptr ? Json(format_diagnostic(*error)) : Json()},
+      {"warnings", std::ranges::count(session.diagnostics(), Severity::warning, &Diagnostic::severity)},
+      {"busy", busy()},
+      {"running", session.is_running()},
+      {"run", nullptr},
+      {"keys", session.keys == Keys::editor ? "editor" : "steps"},
+      {"theme", state_->is_dark ? "dark" : "light"},
+      {"files", Json::array()},
+      {"file", session.workspace.active().name},
+      {"text", session.workspace.active().buffer.text()},
+      {"sentence", ""},
+      {"rows", state_->screen.tree.visible_rows()},
+      {"changes", state_->screen.environment.visible_changes()},
+      {"graph", {{"blocks", state_->screen.graph.block_count()}, {"zoom", state_->screen.graph.zoom()}}}};
+  for (const Document& document : session.workspace.documents()) state["files"].push_back(document.name);
+  if (session.recording() != nullptr) add_step_state(state, session, state_->preferences.detail);
+  if (const auto& runs = session.runs())
+    state["run"] = {{"raw", run_state(runs->raw)}, {"simplified", run_state(runs->simplified)}};
+  for (const auto& [name, box] : state_->widgets)
+    state["widgets"][name] = {box.Min.x, box.Min.y, box.GetWidth(), box.GetHeight()};
+  return state.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace flambdascope::ui

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <imgui.h>
+#include <imgui_internal.h>
+
+#include <cmath>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ui/model/session.h"
+#include "ui/panels/theme.h"
+
+namespace flambdascope::ui {
+
+enum class Pane : uint8_t { none, source, tree, graph, environment, run };
+
+// How the user likes things shown.
+struct Preferences {
+  std::optional<bool> dark{};  // Nothing follows the platform.
+  float zoom = 1;
+  trace::Detail detail = trace::Detail::plain;
+  Pane enlarged = Pane::none;
+};
+
+struct Font {
+  ImFont* face = nullptr;
+  float size = 0;
+};
+
+// What a panel's cached contents were worked out from.
+struct Moment {
+  uint64_t generation = 0;
+  trace::StepId step{};
+  trace::StepId previous{};
+  trace::Detail detail{};
+
+  auto operator==(const Moment&) const -> bool = default;
+};
+
+// What every panel is given for one frame.
+struct Context {
+  Session& session;
+  Preferences& preferences;
+  const Palette& colours;
+  const Fonts& fonts;
+  float scale = 1;
+  bool is_dark = false;
+  trace::Runs tooltip{};
+  std::vector<std::pair<std::string, ImRect>> widgets{};  // For tests, and for pages that drive the app.
+
+  auto px(float length) const -> float { return std::round(length * scale); }
+  auto px(float x, float y) const -> ImVec2 { return {px(x), px(y)}; }
+  auto sans(float size = 16) const -> Font { return {fonts.regular, px(size)}; }
+  auto bold(float size = 16) const -> Font { return {fonts.semibold, px(size)}; }
+  auto mono(float size = 17) const -> Font { return {fonts.mono, px(size)}; }
+  auto icons(float size = 13) const -> Font { return {fonts.icons, px(size)}; }
+  auto row_height() const -> float { return px(21); }
+
+  auto moment() const -> Moment {
+    const Stepper* stepper = session.stepper();
+    if (stepper == nullptr) return {};
+    return {session.generation(), stepper->step(), stepper->previous(), preferences.detail};
+  }
+  auto runs(trace::Atom atom) const -> trace::Runs {
+    return trace::runs_of(session.recording()->trace, atom, preferences.detail);
+  }
+  void explain(std::string_view text) { tooltip = {{std::string(text)}}; }
+};
+
+// Each of these takes a strip off a rectangle, and gives the strip.
+inline auto cut_top(ImRect& area, float size) -> ImRect {
+  area.Min.y += size;
+  return {area.Min.x, area.Min.y - size, area.Max.x, area.Min.y};
+}
+inline auto cut_bottom(ImRect& area, float size) -> ImRect {
+  area.Max.y -= size;
+  return {area.Min.x, area.Max.y, area.Max.x, area.Max.y + size};
+}
+inline auto cut_left(ImRect& area, float size) -> ImRect {
+  area.Min.x += size;
+  return {area.Min.x - size, area.Min.y, area.Min.x, area.Max.y};
+}
+inline auto cut_right(ImRect& area, float size) -> ImRect {
+  area.Max.x -= size;
+  return {area.Max.x, area.Min.y, area.Max.x + size, area.Max.y};
+}
+inline auto inset(const ImRect& area, ImVec2 margin) -> ImRect {
+  return {area.Min + margin, area.Max - margin};
+}
+
+}  // namespace flambdascope::ui

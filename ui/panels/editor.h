@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+
+#include "ui/model/source_marks.h"
+#include "ui/panels/context.h"
+
+namespace flambdascope::ui {
+
+// Shows and edits the active document.
+class Editor {
+ public:
+  void draw(Context& ui, const ImRect& area);
+
+ private:
+  // What the marks were worked out from.
+  struct MarksKey {
+    Moment moment{};
+    Selection selection{};
+    uint32_t document = 0;
+    uint64_t revision = 0;
+    bool is_compiling = false;
+
+    auto operator==(const MarksKey&) const -> bool = default;
+  };
+  class Page;
+
+  auto range_to_show(Context& ui, const Document& document) -> std::optional<ByteRange>;
+  void follow_mouse(Context& ui, Document& document, const Page& page);
+
+  MarksKey key_;
+  SourceMarks marks_;
+  size_t caret_ = 0;
+  std::map<uint32_t, ImVec2> scrolls_;  // By document.
+};
+
+}  // namespace flambdascope::ui

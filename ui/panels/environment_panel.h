@@ -1,0 +1,29 @@
+#pragma once
+
+#include <set>
+
+#include "ui/model/fact_sheet.h"
+#include "ui/panels/widgets.h"
+
+namespace flambdascope::ui {
+
+// What the step added, refined and lost, by section. The rest of a section unfolds on request.
+class EnvironmentPanel {
+ public:
+  void draw(Context& ui, ImRect area);
+  // The changes that were on screen, each after its sign.
+  auto visible_changes() const -> const std::vector<std::string>& { return visible_changes_; }
+
+ private:
+  void draw_section(Context& ui, const FactSection& section, ImRect& rest, const ImRect& view);
+  void draw_change(Context& ui, const trace::FactChange& change, int max_lines, ImRect& rest,
+                   const ImRect& view);
+
+  Moment moment_;
+  std::vector<FactSection> sheet_;
+  std::set<Section> unfolded_;
+  float height_ = 0;  // Of the contents, when they were last drawn.
+  std::vector<std::string> visible_changes_;
+};
+
+}  // namespace flambdascope::ui

@@ -1,0 +1,137 @@
+#include "ui/panels/keys.h"
+
+#include <imgui_internal.h>
+
+#include <array>
+
+namespace flambdascope::ui {
+namespace {
+
+constexpr int page_lines = 20;
+
+auto pressed(ImGuiKey key) -> bool { return ImGui::IsKeyPressed(key); }
+
+// AltGr arrives as Ctrl and Alt together on Windows, and is for typing. ImGui reports Cmd as Ctrl on macOS.
+auto is_command() -> bool { return ImGui::GetIO().KeyCtrl && !ImGui::GetIO().KeyAlt; }
+auto command(ImGuiKey key) -> bool { return is_command() && pressed(key); }
+
+auto sideways(bool forwards) -> Motion {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.ConfigMacOSXBehaviors && io.KeyCtrl) return forwards ? Motion::line_end : Motion::line_start;
+  if (io.ConfigMacOSXBehaviors ? io.KeyAlt : io.KeyCtrl)
+    return forwards ? Motion::word_right : Motion::word_left;
+  return forwards ? Motion::right : Motion::left;
+}
+
+void move_caret(TextBuffer& buffer) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool extend = io.KeyShift;
+  const bool to_ends = io.ConfigMacOSXBehaviors && io.KeyCtrl;
+  if (pressed(ImGuiKey_LeftArrow)) buffer.move(sideways(false), extend);
+  if (pressed(ImGuiKey_RightArrow)) buffer.move(sideways(true), extend);
+  if (pressed(ImGuiKey_UpArrow)) buffer.move_lines(to_ends ? -INT_MAX : -1, extend);
+  if (pressed(ImGuiKey_DownArrow)) buffer.move_lines(to_ends ? INT_MAX : 1, extend);
+  if (pressed(ImGuiKey_PageUp)) buffer.move_lines(-page_lines, extend);
+  if (pressed(ImGuiKey_PageDown)) buffer.move_lines(page_lines, extend);
+  if (pressed(ImGuiKey_Home)) buffer.move(io.KeyCtrl ? Motion::text_start : Motion::line_start, extend);
+  if (pressed(ImGuiKey_End)) buffer.move(io.KeyCtrl ? Motion::text_end : Motion::line_end, extend);
+}
+
+auto typed_text() -> std::string {
+  std::string text;
+  if (is_command()) return text;
+  for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {
+    std::array<char, 5> bytes{};
+    ImTextCharToUtf8(bytes.data(), character);
+    if (character >= ' ' && character != 0x7F) text += bytes.data();
+  }
+  return text;
+}
+
+void edit(TextBuffer& buffer) {
+  if (const std::string text = typed_text(); !text.empty()) buffer.type(text);
+  if (pressed(ImGuiKey_Backspace)) buffer.erase(sideways(false));
+  if (pressed(ImGuiKey_Delete)) buffer.erase(sideways(true));
+  if (!is_command() && (pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeypadEnter))) buffer.new_line();
+  if (pressed(ImGuiKey_Tab) && !ImGui::GetIO().KeyCtrl && !ImGui::GetIO().KeyAlt) {
+    ImGui::GetIO().KeyShift ? buffer.unindent() : buffer.indent();
+  }
+  if (command(ImGuiKey_X) && !buffer.selection().empty()) buffer.erase(Motion::right);
+}
+
+// While stepping, a paste is a new program, as is one that replaces all the text. Both leave the keys
+// stepping.
+void paste(Session& session, TextBuffer& buffer) {
+  const char* text = ImGui::GetClipboardText();
+  if (text == nullptr || *text == '\0') return;
+  const ByteRange all{0, buffer.text().size()};
+  if (session.keys == Keys::steps) buffer.select(all);
+  const bool is_whole = buffer.selection() == all;
+  buffer.paste(text);
+  if (!is_whole) return;
+  session.keys = Keys::steps;
+  session.restart();
+}
+
+void step(Session& session) {
+  const int stride = ImGui::GetIO().KeyShift ? 10 : 1;
+  if (pressed(ImGuiKey_RightArrow) || pressed(ImGuiKey_PageDown)) session.advance(stride);
+  if (pressed(ImGuiKey_LeftArrow) || pressed(ImGuiKey_PageUp)) session.advance(-stride);
+  Stepper* stepper = session.stepper();
+  if (stepper == nullptr) return;
+  if (pressed(ImGuiKey_DownArrow)) stepper->advance_stretch(true);
+  if (pressed(ImGuiKey_UpArrow)) stepper->advance_stretch(false);
+  if (pressed(ImGuiKey_Home)) stepper->seek(stepper->stops().front());
+  if (pressed(ImGuiKey_End)) stepper->seek(stepper->stops().back());
+}
+
+// A fresh press, so that holding the key to reach the end does not run on into the steps.
+auto leaves_by_the_end(const TextBuffer& buffer) -> bool {
+  return ImGui::IsKeyPressed(ImGuiKey_RightArrow, false) && ImGui::GetIO().KeyMods == 0 &&
+         buffer.selection().empty() && buffer.caret() == buffer.text().size();
+}
+
+}  // namespace
+
+void handle_keys(Session& session) {
+  Workspace& workspace = session.workspace;
+  const bool pastes = command(ImGuiKey_V) || (ImGui::GetIO().KeyShift && pressed(ImGuiKey_Insert));
+  if (pastes && session.keys == Keys::steps) workspace.hide_library();
+  TextBuffer& buffer = workspace.active().buffer;
+  const bool is_writable = !workspace.is_read_only(workspace.active());
+
+  if (command(ImGuiKey_A)) {
+    buffer.select({0, buffer.text().size()});
+    session.keys = Keys::editor;
+  }
+  if ((command(ImGuiKey_C) || command(ImGuiKey_X)) && !buffer.selection().empty())
+    ImGui::SetClipboardText(buffer.selected_text().c_str());
+  if (command(ImGuiKey_Enter)) session.start_run();
+  if (is_writable) {
+    if (pastes) paste(session, buffer);
+    if (command(ImGuiKey_Z)) ImGui::GetIO().KeyShift ? buffer.redo() : buffer.undo();
+    if (command(ImGuiKey_Y)) buffer.redo();
+  }
+
+  if (session.keys == Keys::editor && leaves_by_the_end(buffer)) session.keys = Keys::steps;
+  if (session.keys == Keys::editor) {
+    if (is_writable) edit(buffer);
+    move_caret(buffer);
+    if (pressed(ImGuiKey_Escape)) session.keys = Keys::steps;
+    return;
+  }
+  if (ImGui::GetIO().KeyCtrl || ImGui::GetIO().KeyAlt) return;
+  step(session);
+  if (pressed(ImGuiKey_Enter)) session.keys = Keys::editor;
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) session.selection() = {};
+}
+
+void ask_for_text(ImVec2 caret, float line_height) {
+  ImGuiPlatformImeData& input = ImGui::GetCurrentContext()->PlatformImeData;
+  input.WantVisible = input.WantTextInput = true;
+  input.InputPos = caret;
+  input.InputLineHeight = line_height;
+  input.ViewportId = ImGui::GetMainViewport()->ID;
+}
+
+}  // namespace flambdascope::ui

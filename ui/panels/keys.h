@@ -1,0 +1,15 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "ui/model/session.h"
+
+namespace flambdascope::ui {
+
+// Applies this frame's keys and text to the editor or to the stepper, whichever has the keys.
+void handle_keys(Session& session);
+
+// Tells the platform that text is being typed at this point on screen.
+void ask_for_text(ImVec2 caret, float line_height);
+
+}  // namespace flambdascope::ui

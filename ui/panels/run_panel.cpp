@@ -1,0 +1,119 @@
+#include "ui/panels/run_panel.h"
+
+#include <algorithm>
+
+#include "ui/panels/widgets.h"
+
+namespace flambdascope::ui {
+namespace {
+
+auto with_commas(uint64_t count) -> std::string {
+  std::string digits = std::to_string(count);
+  for (size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, ",");
+  return digits;
+}
+
+void draw_counts(Context& ui, ImRect& area, const RunPair& runs) {
+  const float column = std::min(ui.px(110), area.GetWidth() / 3.2F);
+  const auto row = [&](Font font, std::string_view title, std::string_view raw, std::string_view simplified,
+                       ImU32 colour) {
+    ImRect line = inset(cut_top(area, ui.px(20)), ui.px(11, 0));
+    ImRect after = cut_right(line, column);
+    ImRect before = cut_right(line, column);
+    put_right(after, font, colour, simplified);
+    put_right(before, font, ui.colours.muted, raw);
+    draw_text(line, ui.sans(15), ui.colours.muted, title);
+  };
+  const auto count = [&](std::string_view title, uint64_t RunSummary::* field) {
+    row(ui.mono(16), title, with_commas(runs.raw.*field), with_commas(runs.simplified.*field),
+        runs.simplified.*field < runs.raw.*field ? ui.colours.added : ui.colours.text);
+  };
+  area.Min.y += ui.px(4);
+  row(ui.bold(14), "", "Before", "After", ui.colours.text);
+  count("Words allocated", &RunSummary::words);
+  count("Calls", &RunSummary::calls);
+  count("Indirect calls", &RunSummary::indirect_calls);
+  area.Min.y += ui.px(5);
+}
+
+void add_lines(std::vector<std::string>& lines, std::string_view text) {
+  while (!text.empty()) {
+    const size_t end = std::min(text.find('\n'), text.size());
+    lines.emplace_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+}
+
+auto transcript_of(const RunPair& runs) -> std::vector<std::string> {
+  std::vector<std::string> lines;
+  const auto add = [&](const RunSummary& run) {
+    add_lines(lines, run.output);
+    add_lines(lines, run.ending);
+  };
+  if (!runs.agree()) {
+    lines.emplace_back("Before simplification:");
+    add(runs.raw);
+    lines.insert(lines.end(), {"", "After simplification:"});
+  }
+  add(runs.simplified);
+  return lines;
+}
+
+}  // namespace
+
+void RunPanel::draw(Context& ui, ImRect area) {
+  Session& session = ui.session;
+  ImRect header = panel_header(ui, area, Pane::run, "");
+  if (session.is_running()) {
+    if (button_left(ui, header,
+                    {.name = "stop", .icon = icon::stop, .label = "Stop", .look = Button::Look::framed}))
+      session.cancel_run();
+  } else if (button_left(ui, header,
+                         {.name = "run",
+                          .icon = icon::play,
+                          .label = "Run",
+                          .help = "Run the program (Ctrl+Enter)",
+                          .look = Button::Look::framed})) {
+    session.start_run();
+  }
+  header.Min.x += ui.px(10);
+  const auto& runs = session.runs();
+  const bool differs = runs && !runs->agree();
+  draw_text(header, ui.sans(14), differs ? ui.colours.removed : ui.colours.faint,
+            session.is_running() ? "Running…"
+            : differs            ? "The two runs differ"
+            : runs               ? "The same output before and after"
+                                 : "Count allocations before and after");
+  if (!runs) {
+    lines_.reset();
+    if (!has_contents(session)) return;
+    const ImRect inside = inset(area, ui.px(11, 6));
+    draw_runs(ui, {{session.run_failure()}}, inside.Min, inside.GetWidth(),
+              {.code = ui.sans(),
+               .line_height = ui.row_height(),
+               .max_lines = static_cast<int>(inside.GetHeight() / ui.row_height()),
+               .colour = ui.colours.removed});
+    return;
+  }
+  if (!lines_) {
+    lines_ = transcript_of(*runs);
+    longest_line_ = 0;
+    for (const std::string& line : *lines_) longest_line_ = std::max(longest_line_, line.size());
+  }
+  draw_counts(ui, area, *runs);
+  if (area.GetHeight() < ui.px(12)) return;
+  fill(area, ui.colours.sunken);
+  const ImVec2 cell(text_width(ui.mono(16), "0"), ui.px(20));
+  const ImVec2 contents =
+      ImVec2(static_cast<float>(longest_line_), static_cast<float>(lines_->size())) * cell + ui.px(22, 8);
+  const ScrollArea scrolling("output", area, contents, {-1, -1}, ImGuiWindowFlags_HorizontalScrollbar);
+  if (lines_->empty()) draw_placeholder(ui, area, "It printed nothing.");
+  for (auto index = static_cast<size_t>(scrolling.scroll.y / cell.y); index < lines_->size(); ++index) {
+    const ImVec2 corner = scrolling.origin + ui.px(11, 4) + ImVec2(0, cell.y * static_cast<float>(index));
+    if (corner.y > area.Max.y) break;
+    draw_text({corner, {area.Max.x + ui.px(40), corner.y + cell.y}}, ui.mono(16), ui.colours.text,
+              (*lines_)[index]);
+  }
+}
+
+}  // namespace flambdascope::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/panels/environment_panel.h"
+#include "ui/panels/graph_panel.h"
+#include "ui/panels/run_panel.h"
+#include "ui/panels/source_panel.h"
+#include "ui/panels/step_card.h"
+#include "ui/panels/timeline.h"
+#include "ui/panels/tree_panel.h"
+
+namespace flambdascope::ui {
+
+// Shares the window out among the panels.
+class Screen {
+ public:
+  void draw(Context& ui, ImRect area);
+
+  TreePanel tree;
+  GraphPanel graph;
+  EnvironmentPanel environment;
+
+ private:
+  void draw_panes(Context& ui, ImRect area);
+  void draw_pane(Context& ui, Pane pane, const ImRect& area);
+
+  SourcePanel source_;
+  RunPanel run_;
+  StepCard card_;
+  Timeline timeline_;
+
+  // What the user has dragged each divider to, as a share of what it divides.
+  std::optional<float> card_share_;
+  std::optional<float> source_share_;
+  std::optional<float> run_share_;
+  std::optional<float> environment_share_;
+  std::optional<float> tree_share_;
+};
+
+}  // namespace flambdascope::ui

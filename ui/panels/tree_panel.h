@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/model/outline.h"
+#include "ui/panels/context.h"
+
+namespace flambdascope::ui {
+
+// The step's function as an outline, with the step's focus and change marked.
+class TreePanel {
+ public:
+  void draw(Context& ui, ImRect area);
+  // The text of the rows that were on screen, each after its indentation and its mark.
+  auto visible_rows() const -> const std::vector<std::string>& { return visible_rows_; }
+
+ private:
+  auto follow(Context& ui, const ImRect& area) -> float;
+  void draw_line(Context& ui, const Outline::Line& line, ImRect row);
+
+  Outline outline_;
+  Moment moment_;
+  Selection selection_;
+  bool is_refolded_ = false;
+  float scroll_ = 0;
+  std::vector<std::string> visible_rows_;
+};
+
+}  // namespace flambdascope::ui
