@@ -21,7 +21,8 @@ struct ServiceRequest {
 
 struct RunSummary {
   std::string output{};
-  std::string ending{};  // Why it stopped, if not by finishing with status 0.
+  std::string ending{};       // Why it stopped, if not by finishing with status 0.
+  bool is_cut_short = false;  // By a limit, so its counts say nothing about the whole program.
   uint64_t words = 0;
   uint64_t calls = 0;
   uint64_t indirect_calls = 0;

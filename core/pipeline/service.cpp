@@ -5,6 +5,7 @@
 
 #include "pipeline/compiler.h"
 #include "pipeline/messages.h"
+#include "pipeline/run.h"
 #include "trace/view/phrase.h"
 
 namespace flambdascope {
@@ -28,18 +29,47 @@ auto could_be_source(std::string_view file, std::string_view unit) -> bool {
   return base.size() > 4 && unit.ends_with(base.substr(1, base.size() - 4));
 }
 
+// Small enough for a browser's worker, and for a panel to show.
+constexpr eval::Limits run_limits{.seconds = 20,
+                                  .heap_bytes = 256 * eval::mebibyte,
+                                  .stack_bytes = 128 * eval::mebibyte,
+                                  .output_bytes = eval::mebibyte};
+
+auto run(const Compilation& compilation, RunStage stage, const std::atomic<bool>* cancelled) -> RunSummary {
+  std::string output;
+  const auto collect = [&](eval::Stream, std::string_view text) { output += text; };
+  const auto result =
+      run_program(compilation, stage, {.limits = run_limits, .output = collect, .cancelled = cancelled});
+  RunSummary summary{.output = std::move(output),
+                     .is_cut_short = result.ending == eval::Ending::limit,
+                     .words = result.counts.words,
+                     .calls = result.counts.calls,
+                     .indirect_calls = result.counts.indirect_calls};
+  if (result.ending != eval::Ending::exited) {
+    summary.ending = "Stopped: " + result.problem.message;
+  } else if (result.status != 0) {
+    summary.ending = "Exit status " + std::to_string(result.status);
+  }
+  return summary;
+}
+
 }  // namespace
 
 class Service::State {
  public:
   State(FrontEnd& front_end, Library& library) : library_(library), compiler_(front_end, library) {}
 
-  void answer(ServiceRequest request, const std::atomic<bool>* /*cancelled*/, ServiceResponse& response) {
+  void answer(ServiceRequest request, const std::atomic<bool>* cancelled, ServiceResponse& response) {
     const Program& program = read(std::move(request.files));
     response.diagnostics = program.diagnostics;
     if (program.has_errors()) return;
     request.options.trace = request.task == ServiceRequest::Task::trace;
     Compilation compilation = compiler_.compile(program, request.options);
+    if (request.task == ServiceRequest::Task::run) {
+      response.runs = {run(compilation, RunStage::raw, cancelled),
+                       run(compilation, RunStage::simplified, cancelled)};
+      return;
+    }
     response.library_sources = library_sources(compilation.trace);
     response.trace = std::move(compilation.trace);
   }

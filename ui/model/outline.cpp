@@ -43,9 +43,10 @@ void Outline::show(const Recording& recording, trace::StepId step) {
   for (const auto [id, depth] : trace::rows_at(recording.trace, recording[function].body, step, options)) {
     const trace::Node& node = recording[id];
     const bool is_alive = trace::is_alive(node, step);
-    const bool is_focus = focus && (is_alive || is_edited) && node.identity == recording[focus].identity;
     const bool is_edited = std::ranges::binary_search(edited, id);
     if (!is_alive && !is_edited) continue;
+    const bool is_focus = focus && (is_alive || is_edited) && node.identity == recording[focus].identity;
+
     if (!lines_.empty() && lines_.back().fold == Fold::closed && depth > lines_.back().depth) {
       lines_.back().is_focus = lines_.back().is_focus || is_focus;
       continue;

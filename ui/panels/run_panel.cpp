@@ -59,6 +59,15 @@ auto transcript_of(const RunPair& runs) -> std::vector<std::string> {
   return lines;
 }
 
+auto verdict(const Session& session) -> std::string_view {
+  const auto& runs = session.runs();
+  if (session.is_running()) return "Running…";
+  if (!runs) return "Count allocations before and after";
+  if (runs->raw.is_cut_short || runs->simplified.is_cut_short)
+    return "Stopped at a limit: the counts are partial";
+  return runs->agree() ? "The same output before and after" : "The two runs differ";
+}
+
 }  // namespace
 
 void RunPanel::draw(Context& ui, ImRect area) {
@@ -78,12 +87,8 @@ void RunPanel::draw(Context& ui, ImRect area) {
   }
   header.Min.x += ui.px(10);
   const auto& runs = session.runs();
-  const bool differs = runs && !runs->agree();
-  draw_text(header, ui.sans(14), differs ? ui.colours.removed : ui.colours.faint,
-            session.is_running() ? "Running…"
-            : differs            ? "The two runs differ"
-            : runs               ? "The same output before and after"
-                                 : "Count allocations before and after");
+  draw_text(header, ui.sans(14), runs && !runs->agree() ? ui.colours.removed : ui.colours.faint,
+            verdict(session));
   if (!runs) {
     lines_.reset();
     if (!has_contents(session)) return;
