@@ -1,7 +1,11 @@
 #include "trace/view/tree.h"
 
+#include <tsl/robin_set.h>
+
 #include <algorithm>
 #include <span>
+
+#include "trace/view/environment.h"
 
 namespace flambdascope::trace {
 namespace {
@@ -89,18 +93,36 @@ class Outliner {
   std::vector<Row> rows_;
 };
 
-// A row whose contents pass unchanged to its `other` version stands alone.
-void add_fragment(const Trace& trace, NodeId id, NodeId other, StepId step, size_t limit,
-                  std::vector<Row>& rows) {
-  if (!id || rows.size() >= limit) return;
-  const Node& node = trace.nodes[id.index];
-  const bool is_group = node.sort == Sort::group;
-  if (!is_group && other && trace.nodes[other.index].children == node.children)
-    return rows.push_back({id, 0});
-  auto statements = is_group ? statements_at(trace, node.children, step) : std::vector{id};
-  const RowOptions options{.opens = [](const Node&) { return false; }, .limit = limit - rows.size()};
-  std::ranges::copy(Outliner(trace, step, options).outline(std::move(statements)), std::back_inserter(rows));
-}
+// One side of a step's edits. A row may be edited twice in a step, or inside another that is, and is listed
+// once.
+class Fragment {
+ public:
+  Fragment(const Trace& trace, StepId step, size_t limit) : trace_(trace), step_(step), limit_(limit) {}
+
+  // A row whose contents pass unchanged to its `other` version stands alone.
+  void add(NodeId id, NodeId other) {
+    if (!id || rows.size() >= limit_ || listed_.contains(id)) return;
+    const Node& node = trace_.nodes[id.index];
+    if (!is_alive(node, step_)) return;
+    const bool is_group = node.sort == Sort::group;
+    if (!is_group && other && trace_.nodes[other.index].children == node.children) return list({id, 0});
+    auto statements = is_group ? statements_at(trace_, node.children, step_) : std::vector{id};
+    const RowOptions options{.opens = [](const Node&) { return false; }, .limit = limit_ - rows.size()};
+    for (const Row& row : Outliner(trace_, step_, options).outline(std::move(statements))) list(row);
+  }
+
+  std::vector<Row> rows;
+
+ private:
+  void list(Row row) {
+    if (listed_.insert(row.node).second) rows.push_back(row);
+  }
+
+  const Trace& trace_;
+  StepId step_;
+  size_t limit_;
+  tsl::robin_set<NodeId> listed_;
+};
 
 }  // namespace
 
@@ -130,14 +152,14 @@ auto tree_text(const Trace& trace, FunctionId function, StepId step, Detail deta
 }
 
 auto fragments_of(const Trace& trace, StepId step, size_t limit) -> Fragments {
-  Fragments fragments;
+  Fragment before(trace, step_before(step), limit);
+  Fragment after(trace, step, limit);
   const uint32_t first = step.index == 0 ? 0 : trace.steps[step.index - 1].edits_end;
   for (const Edit& edit : std::span(trace.edits).subspan(first, trace.steps[step.index].edits_end - first)) {
-    if (step.index > 0)
-      add_fragment(trace, edit.before, edit.after, {step.index - 1}, limit, fragments.before);
-    add_fragment(trace, edit.after, edit.before, step, limit, fragments.after);
+    before.add(edit.before, edit.after);
+    after.add(edit.after, edit.before);
   }
-  return fragments;
+  return {std::move(before.rows), std::move(after.rows)};
 }
 
 }  // namespace flambdascope::trace
