@@ -12,11 +12,11 @@ enum State : uint8_t { machine_width, running_size, seen_function, short_names }
 
 }  // namespace
 
-Acc::Acc(Terms& terms, StringId unit, trace::Recorder* recorder, ApproximationLoader loader)
+Acc::Acc(Terms& terms, StringId unit, trace::Recorder* recorder, Types* other_units)
     : terms_(terms),
       unit_(unit),
       recorder_(recorder),
-      loader_(std::move(loader)),
+      other_units_(other_units),
       first_var_(terms.next_id<Variable>()),
       first_cont_(terms.next_id<Continuation>()),
       shareable_(terms),
@@ -143,8 +143,10 @@ auto Acc::approximation_of(Simple simple) -> ApproximationId {
   if (const auto found = symbol_approximations_.find(symbol); found != symbol_approximations_.end()) {
     return found->second;
   }
+  const bool is_foreign = other_units_ != nullptr && terms_[symbol].unit != unit_;
   const ApproximationId loaded =
-      loader_ && terms_[symbol].unit != unit_ ? loader_(symbol, approximations) : ApproximationId{};
+      is_foreign ? approximations.load(terms_, *other_units_, other_units_->symbols.get(symbol), symbol)
+                 : ApproximationId{};
   if (!loaded) return approximations.store.add({.known = simple});
   set_approximation(symbol, loaded);
   return loaded;
@@ -154,6 +156,14 @@ void Acc::set_approximation(Simple name, ApproximationId approximation) {
   (name.is_var() ? variable_approximations_[name.var()] : symbol_approximations_[name.symbol()]) =
       approximation;
   if (recorder_ != nullptr) record(approximation_fact(name));
+}
+
+void Acc::export_approximations(Types& types) {
+  types.export_with([&] {
+    for (const auto& [symbol, known] : symbol_approximations_) {
+      if (terms_[symbol].unit == unit_) types.symbols[symbol] = approximations.to_type(terms_, types, known);
+    }
+  });
 }
 
 auto Acc::definition_fact(const Statement& definition) const -> trace::Fact {

@@ -19,7 +19,7 @@ struct ClosureInfo {
 // The accumulator: what closure conversion gathers as it goes, as opposed to what is in scope.
 class Acc {
  public:
-  Acc(Terms& terms, StringId unit, trace::Recorder* recorder, ApproximationLoader loader);
+  Acc(Terms& terms, StringId unit, trace::Recorder* recorder, Types* other_units);
   Acc(const Acc&) = delete;
   auto operator=(const Acc&) -> Acc& = delete;
   ~Acc();
@@ -59,6 +59,7 @@ class Acc {
   Approximations approximations;
   auto approximation_of(Simple simple) -> ApproximationId;
   void set_approximation(Simple name, ApproximationId approximation);
+  void export_approximations(Types& types);
 
  private:
   struct ContinuationUses {
@@ -84,7 +85,7 @@ class Acc {
   Terms& terms_;
   StringId unit_;
   trace::Recorder* recorder_;
-  ApproximationLoader loader_;
+  const Types* other_units_;
   trace::VersionId version_{};
   VarId first_var_;
   ContId first_cont_;

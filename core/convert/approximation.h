@@ -1,9 +1,8 @@
 #pragma once
 
-#include <functional>
-
 #include "terms/terms.h"
 #include "trace/phrasebook.h"
+#include "types/types.h"
 
 namespace flambdascope {
 
@@ -27,9 +26,11 @@ struct Approximations {
 
   auto operator[](ApproximationId id) const -> Approximation { return id ? store[id] : Approximation{}; }
   auto describe(trace::Phrasebook& words, ApproximationId id) const -> trace::Atom;
-};
 
-// Approximates a symbol of another unit from what that unit exports.
-using ApproximationLoader = std::function<ApproximationId(SymbolId, Approximations&)>;
+  // Units export types, whatever they were compiled by. These two go between the two forms.
+  auto load(const Terms& terms, const Types& types, Type type, Simple known = {}, uint32_t depth = 0)
+      -> ApproximationId;
+  auto to_type(Terms& terms, Types& types, ApproximationId id, uint32_t depth = 0) const -> Type;
+};
 
 }  // namespace flambdascope

@@ -110,7 +110,7 @@ auto string_test(Converter& to, std::string_view function, Simple left, std::str
   const ExternalId external =
       terms.add(External{name, name, terms.list({Kind::value, Kind::value}), Kind::value, true});
   return to.call({.kind = CallKind::external, .external = external, .args = terms.list({left, literal})},
-                 {.subkind = to.number_subkind(Kind::value)});
+                 {.subkind = Terms::number_subkind(Kind::value)});
 }
 
 using StringCase = std::pair<std::string_view, Jump>;

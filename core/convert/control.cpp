@@ -129,7 +129,7 @@ auto convert_for(Converter& to, const lambda::Node& node) -> Conversion {
   const ContId exit = to.bind("exit", Entries::many);
   continue_if(to, term.downwards ? Op::int_ge : Op::int_le, start, stop, exit);
   const VarId counter = to.new_variable(term.counter);
-  to.terms()[counter].subkind = to.number_subkind(Kind::value);
+  to.terms()[counter].subkind = Terms::number_subkind(Kind::value);
   to.values[term.counter] = counter;
   const ContId loop = enter_loop(to, {&counter, 1}, {&start, 1});
   co_await convert(to, term.body);

@@ -59,7 +59,7 @@ auto convert_module_block(Converter& to, const lambda::Node& node) -> Conversion
 }
 
 auto convert_unit(Terms& terms, const lambda::Unit& source, Gate& gate, trace::Recorder* recorder,
-                  ApproximationLoader loader) -> Unit {
+                  Types* other_units) -> Unit {
   Unit unit{.name = terms.intern(source.name),
             .module_block = terms.module_block(source.name),
             .body = {.return_cont = terms.add(Continuation{terms.intern("return")}),
@@ -72,7 +72,7 @@ auto convert_unit(Terms& terms, const lambda::Unit& source, Gate& gate, trace::R
       recorder->words.reserve(source.strings[source.idents[{i}].name]);
   }
 
-  Converter to(terms, source, gate, recorder, std::move(loader));
+  Converter to(terms, source, gate, recorder, other_units);
   to.bodies.push_back({.builder = BodyBuilder(terms, to.acc, recorder, rows),
                        .exn_cont = unit.body.exn_cont,
                        .first_var = {0}});
@@ -87,6 +87,7 @@ auto convert_unit(Terms& terms, const lambda::Unit& source, Gate& gate, trace::R
 
   unit.body.expr = to.body().builder.finish();
   prepend_definitions(terms, unit, to.acc.definitions());
+  if (other_units != nullptr) to.acc.export_approximations(*other_units);
   to.origin = {};
   to.step_at(Rule::finish_conversion, {}, [&](Phrasebook& words) {
     return words.say(gate.level() == Level::classic

@@ -26,27 +26,18 @@ auto import_subkinds(Terms& terms, const lambda::Unit& source) -> SubkindId {
   return first;
 }
 
-auto add_number_subkinds(Terms& terms) -> SubkindId {
-  const SubkindId first = terms.add(Subkind{.form = Subkind::Form::immediate});
-  for (uint8_t kind = 1; kind < kind_count; ++kind) {
-    terms.add(Subkind{.form = Subkind::Form::boxed_number, .number = Kind{kind}});
-  }
-  return first;
-}
-
 }  // namespace
 
 Converter::Converter(Terms& terms, const lambda::Unit& source, Gate& gate, trace::Recorder* recorder,
-                     ApproximationLoader loader)
+                     Types* other_units)
     : gate(gate),
       recorder(recorder),
       unit_name(terms.intern(source.name)),
-      acc(terms, unit_name, recorder, std::move(loader)),
+      acc(terms, unit_name, recorder, other_units),
       terms_(terms),
       source_(source),
       first_span_(import_spans(terms, source)),
       first_subkind_(import_subkinds(terms, source)),
-      first_number_subkind_(add_number_subkinds(terms)),
       labels_(terms.next_id<Continuation>()) {}
 
 auto Converter::span_of(lambda::PlaceId place) const -> SpanId {

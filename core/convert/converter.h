@@ -50,7 +50,7 @@ struct OpenBody {
 class Converter final : public Builder {
  public:
   Converter(Terms& terms, const lambda::Unit& source, Gate& gate, trace::Recorder* recorder,
-            ApproximationLoader loader);
+            Types* other_units);
 
   auto terms() -> Terms& override { return terms_; }
   auto source() const -> const lambda::Unit& override { return source_; }
@@ -72,10 +72,6 @@ class Converter final : public Builder {
   }
   auto span_of(lambda::PlaceId place) const -> SpanId;
   auto subkind_of(lambda::ShapeId shape) const -> SubkindId;
-  // Of a tagged integer if `kind` is `value`, and otherwise of a boxed number.
-  auto number_subkind(Kind kind) const -> SubkindId {
-    return {first_number_subkind_.index + static_cast<uint32_t>(kind)};
-  }
 
   // Continuations. Each takes the mutable variables in scope after its own parameters.
   auto bind(std::string_view name, Entries entries, std::span<const VarId> params = {}) -> ContId;
@@ -112,7 +108,7 @@ class Converter final : public Builder {
   }
   template <class Sentence>
   void step_at(Rule rule, trace::NodeId focus, Sentence sentence, bool is_minor = false) {
-    if (!info_of(rule).optional) gate.count(rule);
+    gate.count_unless_optional(rule);
     if (recorder == nullptr) return;
     recorder->step(
         rule,
@@ -146,7 +142,6 @@ class Converter final : public Builder {
   const lambda::Unit& source_;
   SpanId first_span_;
   SubkindId first_subkind_;
-  SubkindId first_number_subkind_;
   SideTable<ContId, Label> labels_;
 };
 

@@ -37,12 +37,12 @@ auto convert_through_join(Converter& to, lambda::NodeId node, Destination destin
 }
 
 // What the operands of a primitive must be, where all are alike.
-auto operand_subkind(const Converter& to, const lambda::Primitive& primitive) -> SubkindId {
+auto operand_subkind(const lambda::Primitive& primitive) -> SubkindId {
   using enum lambda::Op;
-  if (primitive.op >= float_neg && primitive.op <= float_compare) return to.number_subkind(Kind::float64);
+  if (primitive.op >= float_neg && primitive.op <= float_compare) return Terms::number_subkind(Kind::float64);
   const bool is_arithmetic =
       (primitive.op >= int_neg && primitive.op <= int_xor) || primitive.op == convert_number;
-  return is_arithmetic ? to.number_subkind(primitive.kind) : SubkindId{};
+  return is_arithmetic ? Terms::number_subkind(primitive.kind) : SubkindId{};
 }
 
 // A temporary that turns out to be what the source names takes that name.
@@ -60,7 +60,7 @@ void adopt_name(Converter& to, Simple value, VarId first_temporary, lambda::Iden
 auto convert_operation(Converter& to, const lambda::Node& node, Destination destination) -> Conversion {
   const auto& operation = std::get<lambda::Operation>(node.form);
   std::vector<Simple> args;
-  co_await convert_operands(to, operation.args, args, operand_subkind(to, operation.primitive));
+  co_await convert_operands(to, operation.args, args, operand_subkind(operation.primitive));
   if (!to.reachable()) co_return to.unit_value();
   to.move_to(node);
 

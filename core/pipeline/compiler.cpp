@@ -8,6 +8,7 @@
 
 #include "convert/convert.h"
 #include "lambda/reader.h"
+#include "simplify/simplify.h"
 
 namespace flambdascope {
 namespace {
@@ -28,6 +29,7 @@ struct SimplifiedLibrary {
     std::vector<std::string> imports;
   };
   Terms terms;
+  Types types{};
   std::map<std::string, Entry, std::less<>> units{};
 };
 
@@ -81,7 +83,9 @@ class Compiler::State {
   static void add_unit(SimplifiedLibrary& library, const lambda::Unit& source, Level level) {
     Gate gate(level);
     const Unit raw = convert_unit(library.terms, source, gate, nullptr);
-    library.units[source.name] = {raw, source.imports};
+    library.units[source.name] = {
+        simplify_unit(library.terms, library.types, raw, gate, default_inlining_parameters(level), nullptr),
+        source.imports};
   }
 
   Library& library_;
@@ -132,10 +136,23 @@ auto Compiler::compile(const Program& program, const Options& options, const tra
   std::optional<trace::Recorder> recording;
   trace::Recorder* recorder =
       options.trace ? &recording.emplace(result.terms, result.trace, observer) : nullptr;
+  Types types = timed(timings.libraries, [&] { return library->types; });
+  Terms& terms = result.terms;
   for (const Program::Unit& source : program.units) {
-    const Unit raw =
-        timed(timings.convert, [&] { return convert_unit(result.terms, source.lambda, gate, recorder); });
-    result.units.push_back({raw, raw});
+    CompiledUnit& unit = result.units.emplace_back();
+    if (options.level == Level::classic) {
+      // Classic mode optimises as it converts, so the raw term that it is checked against is made apart.
+      Gate plain(Level::o1);
+      unit.raw = convert_unit(terms, source.lambda, plain, nullptr);
+      unit.simplified =
+          timed(timings.convert, [&] { return convert_unit(terms, source.lambda, gate, recorder, &types); });
+      continue;
+    }
+    unit.raw = timed(timings.convert, [&] { return convert_unit(terms, source.lambda, gate, recorder); });
+    unit.simplified = timed(timings.simplify, [&] {
+      return simplify_unit(terms, types, unit.raw, gate, default_inlining_parameters(options.level),
+                           recorder);
+    });
   }
   result.firings = gate.firings();
   result.rewrites = gate.rewrites();

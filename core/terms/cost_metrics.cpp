@@ -18,7 +18,8 @@ auto size_of_allocation(const Terms& terms, const SetOfClosures& set) -> int32_t
 
 auto size_of_code_in(const Terms& terms, const Statement& statement) -> int32_t {
   int32_t size = 0;
-  if (const auto* let = std::get_if<LetClosures>(&statement.form)) {
+  if (const auto* let = std::get_if<LetClosures>(&statement.form);
+      let != nullptr && is_allocated(terms, *let)) {
     for (const ClosureFunction& function : terms[terms[let->set].functions]) {
       size += terms[function.code].body.size;
     }
@@ -61,7 +62,9 @@ auto size_of_statement(const Terms& terms, const Statement& statement) -> int32_
       statement.form, [](const LetSimple& let) { return let.value.is_const() ? 1 : 0; },
       [&](const LetPrimitive& let) { return primitive_size(let.primitive, let.args.size, terms.width()); },
       [&](const LetClosures& let) {
-        return size_of_allocation(terms, terms[let.set]) + size_of_code_in(terms, statement);
+        return is_allocated(terms, let)
+                   ? size_of_allocation(terms, terms[let.set]) + size_of_code_in(terms, statement)
+                   : 0;
       },
       [](const LetSymbol&) { return 0; }, [](const LetCode&) { return 0; }, [](const LetCont&) { return 0; });
 }

@@ -229,6 +229,7 @@ struct Code {
   bool purely_tail_recursive = false;  // Every such mention is a tail call of itself.
   bool loopified = false;
   bool defines_functions = false;
+  bool reads_closure = true;  // Otherwise a direct call needs no callee.
 };
 
 // A compilation unit. Its body opens with its code and constants, and ends by returning its module block.

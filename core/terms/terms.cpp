@@ -2,7 +2,11 @@
 
 namespace flambdascope {
 
-Terms::Terms(Width width) : width_(width) {}
+Terms::Terms(Width width) : width_(width) {
+  add(Subkind{.form = Subkind::Form::immediate});
+  for (uint8_t kind = 1; kind < kind_count; ++kind)
+    add(Subkind{.form = Subkind::Form::boxed_number, .number = Kind{kind}});
+}
 
 auto Terms::constant(Kind kind, int64_t bits) -> Simple {
   const auto [entry, is_new] =

@@ -66,6 +66,9 @@ class Terms {
   auto value_of(Simple constant) const -> int64_t { return (*this)[constant.constant()].bits; }
   auto kind_of(Simple simple) const -> Kind;
 
+  // Of a tagged integer if `kind` is `value`, and otherwise of a boxed number.
+  static auto number_subkind(Kind kind) -> SubkindId { return {static_cast<uint32_t>(kind)}; }
+
   // The same name always gives the same symbol.
   auto module_block(std::string_view unit) -> SymbolId;
   auto predefined_exception(std::string_view constructor) -> SymbolId;

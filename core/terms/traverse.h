@@ -9,6 +9,11 @@
 // The loops over terms that many passes share.
 namespace flambdascope {
 
+// As opposed to static.
+inline auto is_allocated(const Terms& terms, const LetClosures& let) -> bool {
+  return terms[let.names].front().is_var();
+}
+
 // Visits `root` and each handler body within it, a binder always before what it binds. It does not enter
 // the code of closures.
 template <class Visit>

@@ -21,11 +21,13 @@ class Gate {
   auto allow(Rule rule) -> bool {
     if (!enables(rule) || rewrites_ == limit_) return false;
     ++rewrites_;
-    count(rule);
+    ++firings_[static_cast<size_t>(rule)];
     return true;
   }
-  // For a rule that is not optional.
-  void count(Rule rule) { ++firings_[static_cast<size_t>(rule)]; }
+  // An optional rule was counted when it was allowed.
+  void count_unless_optional(Rule rule) {
+    firings_[static_cast<size_t>(rule)] += optional_[static_cast<size_t>(rule)] ? 0 : 1;
+  }
 
   auto rewrites() const -> uint64_t { return rewrites_; }
   auto firings() const -> const std::vector<uint64_t>& { return firings_; }
@@ -33,6 +35,7 @@ class Gate {
  private:
   Level level_;
   RuleSet enabled_;
+  RuleSet optional_;
   uint64_t limit_;
   uint64_t rewrites_ = 0;
   std::vector<uint64_t> firings_;

@@ -278,6 +278,12 @@ void Phrasebook::name_copies(const Renaming& renaming) {
   }
 }
 
+void Phrasebook::swap_suffixes(VarId first, VarId second) {
+  const uint32_t one = atom(first).index();
+  const uint32_t other = atom(second).index();
+  std::swap(trace_.names[one].suffix, trace_.names[other].suffix);
+}
+
 void Phrasebook::refresh_name(VarId var) {
   const NameId known = variables_.get(var);
   if (!known) return;

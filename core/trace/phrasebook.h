@@ -48,6 +48,9 @@ class Phrasebook {
     for (const auto& element : elements) atoms.push_back(describe(element));
     return phrase(pattern(wording, Style::code), atoms);
   }
+  auto join(Wording wording, std::span<const Atom> atoms) -> Atom {
+    return phrase(pattern(wording, Style::prose), atoms);
+  }
   // As in "1 use" and "3 uses".
   auto count(int64_t number, std::string_view noun) -> Atom;
 
@@ -101,6 +104,8 @@ class Phrasebook {
   // Names the fresh binders of an opened body. A new version of a function reads as the old one does.
   void name_copies(const Renaming& renaming);
   void share_name(ContId original, ContId copy) { continuations_[copy] = continuations_[original]; }
+  // Two variables of one name exchange their numbers, at every step that shows them.
+  void swap_suffixes(VarId first, VarId second);
   // Follows a change to the variable's name, at every step that shows it.
   void refresh_name(VarId var);
 

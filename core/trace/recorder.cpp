@@ -18,7 +18,7 @@ void Recorder::step(Rule rule, const Note& note) {
   const auto key_of = [&](Simple name) { return name.is_const() ? Atom{} : words.atom(name); };
   trace_.steps.push_back({.rule = rule,
                           .is_minor = note.is_minor,
-                          .function = open_.back().function,
+                          .function = note.code ? functions_.at(note.code) : open_.back().function,
                           .nest = nest_,
                           .focus = note.focus,
                           .place = words.place(note.origin.span),
@@ -138,6 +138,7 @@ auto Recorder::open_function(CodeId id, const Renaming* renaming) -> ListId {
                               .family = families_.try_emplace(code.first_version, function).first->second,
                               .unit = unit_.function,
                               .born = {size_of(trace_.steps)}});
+  functions_[id] = function;
   words.name_within(function);
   if (renaming != nullptr) words.name_copies(*renaming);
 

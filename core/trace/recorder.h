@@ -30,6 +30,7 @@ struct Note {
   Atom sentence{};
   std::array<Simple, 2> because{};  // The names whose facts justified it.
   bool is_minor = false;
+  CodeId code{};  // If it is about finished code, and not the function that is open.
 };
 
 // Writes a trace as the passes run. A pass first edits the tree and changes its environment, then records
@@ -92,6 +93,7 @@ class Recorder {
   UnitTree unit_{};
   tsl::robin_map<StringId, UnitTree> units_;
   tsl::robin_map<CodeId, FunctionId> families_;
+  tsl::robin_map<CodeId, FunctionId> functions_;
   tsl::robin_map<uint32_t, NodeId> definitions_;  // By the atom of what is defined.
 };
 

@@ -12,5 +12,14 @@ SECTION(cmx_loader, acc, "Loaded from other units", "≈", "What other units' sy
 SECTION(cost_metrics, acc, "Cost metrics", "=", "The size of the function being converted.")
 SECTION(conversion_state, acc, "State", ":", "The machine width, and what conversion has met so far.")
 
-SECTION(types, down, "Types", ":", "What is known about each name.")
-SECTION(continuations, up, "Continuations", ":", "How each rebuilt handler is to be used.")
+SECTION(types, down, "Types", ":", "What is known about each variable and symbol.")
+SECTION(cse, down, "Common subexpressions", "=", "Operations that have been worked out, and what holds their results.")
+SECTION(comparison_results, down, "Comparison results", "=", "Variables that hold a three-way comparison.")
+SECTION(symbol_projections, down, "Symbol projections", "=", "Variables that were loaded from static data.")
+SECTION(code, down, "Code", ":", "Simplified functions, and which code each is a newer version of.")
+SECTION(resolver, down, "From other units", ":", "Types and code that other units export, fetched when first needed.")
+SECTION(inlining_state, down, "Inlining state", ":", "How deep in inlined code this is, and what may be inlined here.")
+SECTION(context, down, "Context", ":", "Where this code stands.")
+
+SECTION(continuations, up, "Continuations", ":", "What the uses of each rebuilt handler are to do.")
+SECTION(apply_cont_rewrites, up, "Apply-cont rewrites", ":", "How the arguments of each use are to change.")

@@ -1,0 +1,44 @@
+#include "simplify/flow/flow.h"
+
+namespace flambdascope {
+namespace {
+
+void note_liveness(Simplifier& s) {
+  const Block& entry = s.draft->blocks.front();
+  trace::Note note{
+      .origin = {.span = s.context().function ? s.terms[s.context().function].span : entry.origin.span}};
+  int64_t bindings = 0;
+  int64_t parameters = 0;
+  if (s.recorder != nullptr) {
+    for (const Block& block : s.draft->blocks) {
+      bindings += std::ranges::count(block.items, Liveness::dead, &Item::liveness);
+      if (block.label != nullptr) parameters += std::ranges::count(block.label->liveness, Liveness::dead);
+    }
+  }
+  note.is_minor = bindings + parameters == 0;
+  s.record(Rule::find_live, note, [&](trace::Phrasebook& words) {
+    if (note.is_minor) return words.say("The downward pass is over, and everything that it left is needed.");
+    return words.say(
+        "The downward pass is over. Working back from effects and results, nothing needs {0} and {1}.",
+        words.count(bindings, "binding"), words.count(parameters, "parameter"));
+  });
+}
+
+}  // namespace
+
+void analyse_flow(Simplifier& s) {
+  const Draft& draft = *s.draft;
+  // Both of these look only at what is live, and change what is.
+  if (draft.has_mutable_blocks) {
+    find_live(s, false);
+    unbox_mutable_blocks(s);
+  }
+  if (has_aliased_parameters(s)) {
+    find_live(s, false);
+    replace_aliased_parameters(s);
+  }
+  find_live(s, true);
+  note_liveness(s);
+}
+
+}  // namespace flambdascope

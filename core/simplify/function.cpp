@@ -1,0 +1,209 @@
+// One function's body goes through three phases: down, flow analysis, and up.
+#include <algorithm>
+
+#include "simplify/inlining/verdict.h"
+#include "simplify/join_points.h"
+#include "terms/body.h"
+#include "terms/traverse.h"
+#include "types/join.h"
+#include "types/transfer.h"
+
+namespace flambdascope {
+namespace {
+
+using trace::Phrasebook;
+
+constexpr uint32_t most_passes = 3;
+// Inlining can nest functions more deeply than the source did, and each takes some of the call stack.
+constexpr uint32_t deepest_function_nesting = 400;
+
+class FunctionPass {
+ public:
+  FunctionPass(Simplifier& s, CodeId id, const Body& source, bool is_first)
+      : s_(s),
+        id_(id),
+        code_(s.terms[id]),
+        source_(source),
+        first_var_(s.terms.next_id<Variable>()),
+        renaming_(s.terms, source_),
+        scope_(s, first_var_, renaming_(source.return_cont), renaming_(source.exn_cont)),
+        is_first_(is_first) {}
+
+  // Says whether another pass would gain.
+  auto run(Type own_closure, std::span<const Simple> set_names) -> bool {
+    const bool loopifies = wants_loop() && s_.gate.allow(Rule::loopify);
+    open(own_closure, loopifies);
+    simplify_downwards(s_, loopifies ? wrap_in_loop() : start_body());
+    infer_result_type();
+    analyse_flow(s_);
+    rebuild_upwards(s_);
+    close(set_names);
+    return scope_.draft.wants_second_pass;
+  }
+
+ private:
+  auto origin() const -> Origin { return {.span = code_.span}; }
+  auto row() const -> trace::NodeId {
+    return s_.recorder != nullptr ? s_.recorder->function_row() : trace::NodeId{};
+  }
+  auto wants_loop() const -> bool {
+    return code_.recursive && !code_.loopified && code_.loop != Request::never &&
+           (code_.purely_tail_recursive || code_.loop == Request::always);
+  }
+
+  void open(Type own_closure, bool loopifies) {
+    Terms& terms = s_.terms;
+    Body& body = code_.body;
+    body = {.params = renaming_(source_.params),
+            .my_closure = renaming_(source_.my_closure),
+            .return_cont = renaming_(source_.return_cont),
+            .exn_cont = renaming_(source_.exn_cont)};
+    // The body's own names for the parameters will be the loop's.
+    if (loopifies) {
+      for (VarId& param : terms.edit(body.params)) param = terms.add(terms[param]);
+    }
+    if (s_.recorder != nullptr) {
+      rows_ = s_.recorder->open_function(id_, &renaming_);
+      s_.recorder->open_nest(is_first_ ? trace::Nest::Sort::function : trace::Nest::Sort::second_pass,
+                             s_.recorder->words.atom(id_));
+    }
+
+    const Context& outer = s_.context();
+    s_.env.enter_function({.function = id_,
+                           .self_loop = loopifies ? s_.new_continuation("self") : ContId{},
+                           .inlining = code_.stub ? Context::Inlining::in_stub : outer.inlining,
+                           .inlining_depth = outer.inlining_depth,
+                           .inlining_history = outer.inlining_history});
+    for (const VarId param : terms[body.params])
+      s_.typing().define(param, s_.types.of_subkind(terms, terms[param].subkind));
+    s_.typing().define(body.my_closure, own_closure);
+  }
+
+  auto start_body() -> Cursor {
+    open_block(s_, nullptr, rows_);
+    s_.step(is_first_ ? Rule::enter_function : Rule::resimplify, row(), origin(), [&](Phrasebook& words) {
+      if (!is_first_)
+        return words.say(
+            "Flow analysis found more than the downward pass could use, so {0} is simplified again.", id_);
+      return words.say(
+          "{0} is simplified, as the new version {1}. Its parameters have only their declared types.",
+          code_.newer_version_of, id_);
+    });
+    return {source_.expr, &renaming_};
+  }
+
+  //   f (x) = … f (y)    becomes    f (x) = jump self (x)    where rec self (x) = … jump self (y)
+  auto wrap_in_loop() -> std::optional<Cursor> {
+    Terms& terms = s_.terms;
+    code_.loopified = true;
+    const Handler loop{s_.context().self_loop, renaming_(source_.params), source_.expr};
+    const auto params = terms[code_.body.params];
+    const Jump start{loop.cont, terms.list(std::vector<Simple>(params.begin(), params.end()))};
+    trace::ListId rows;
+    if (s_.recorder != nullptr) {
+      trace::WorkingTree& tree = s_.recorder->tree;
+      for (size_t i = 0; i < params.size(); ++i)
+        s_.recorder->words.swap_suffixes(params[i], terms[loop.params][i]);
+      rows = tree.new_list();
+      tree.prepare(rows, tree.row(loop, true, origin(), rows_));
+      tree.prepare(rows, tree.row(start, origin()));
+      tree.exchange(s_.recorder->function_body(), trace::WorkingTree::group(rows));
+    }
+    open_block(s_, nullptr, rows);
+    s_.step(Rule::loopify, s_.block->row, origin(), [&](Phrasebook& words) {
+      return words.say(
+          "{0} calls itself in tail position, so the body of its new version, {1}, is wrapped in the loop "
+          "{2}.",
+          code_.newer_version_of, id_, loop.cont);
+    });
+    bind_handlers(s_, {LetCont{terms.list({loop}), true}, origin()}, &renaming_);
+    s_.block->origin = origin();
+    s_.block->terminator = start;
+    simplify_jump(s_, start);
+    return std::nullopt;
+  }
+
+  // So that the functions in a functor's result are known where it is applied, even if it is not inlined.
+  void infer_result_type() {
+    const auto& returns = scope_.draft.return_label().uses;
+    s_.types.results.erase(id_);
+    if (!code_.is_functor || returns.empty() || !s_.gate.allow(Rule::infer_result_type)) return;
+    std::vector<TypeAt> sides;
+    for (const Use* use : returns) sides.push_back({&use->env.typing, argument_type(*use, 0)});
+    const auto params = s_.terms[code_.body.params];
+    const auto keep_params = [&](VarId var) {
+      return std::ranges::find(params, var) != params.end() ? Simple(var) : Simple{};
+    };
+    // With several returns the join has used what each knew, and only first types hold for all.
+    const TypingEnv known = returns.size() == 1 ? *sides[0].env : TypingEnv(s_.store.typing);
+    s_.types.results[id_] = TypeTransfer(known, {.replace = keep_params})(join(sides));
+    s_.step(Rule::infer_result_type, row(), origin(), [&](Phrasebook& words) {
+      return words.say("{0} is a functor, so the type of what it returns is kept for its callers.", id_);
+    });
+  }
+
+  auto mentions_own_set(std::span<const Simple> set_names) const -> bool {
+    bool found = false;
+    const auto look = [&](Simple operand) {
+      found = found || operand == code_.body.my_closure ||
+              (operand.is_symbol() && std::ranges::find(set_names, operand) != set_names.end());
+    };
+    for_each_expr(s_.terms, code_.body.expr, [&](const Expr& expr) {
+      for (const Statement& statement : s_.terms[expr.statements]) {
+        const auto* let = std::get_if<LetPrimitive>(&statement.form);
+        if (let == nullptr || let->primitive.op != Op::project_value_slot)
+          for_each_operand(s_.terms, statement, look);
+      }
+      for_each_operand(s_.terms, expr.terminator, look);
+    });
+    return found;
+  }
+
+  void close(std::span<const Simple> set_names) {
+    code_.body.expr = emit_terms(s_);
+    finish_body(s_.terms, code_.body);
+    code_.reads_closure = s_.variables[code_.body.my_closure].occurrences > 0;
+    code_.recursive = code_.recursive && mentions_own_set(set_names);
+    code_.purely_tail_recursive = false;
+    code_.verdict = decide_at_definition(code_, s_.parameters);
+    s_.step(Rule::finish_function, row(), origin(), [&](Phrasebook& words) {
+      return words.say("{0} is rebuilt. Its size was {1} and is now {2}. It is {3}.", id_, source_.size,
+                       code_.body.size, verdict_name(code_.verdict));
+    });
+    if (s_.recorder == nullptr) return;
+    s_.recorder->close_nest();
+    s_.recorder->close_function();
+  }
+
+  Simplifier& s_;
+  CodeId id_;
+  Code& code_;
+  Body source_;  // A copy, since a second pass reads the body that it replaces.
+  VarId first_var_;
+  Renaming renaming_;
+  DraftScope scope_;
+  bool is_first_;
+  trace::ListId rows_;
+};
+
+}  // namespace
+
+void simplify_function(Simplifier& s, CodeId id, Type own_closure, std::span<const Simple> set_names) {
+  const Code& code = s.terms[id];
+  if (++s.function_depth > deepest_function_nesting) {
+    throw InputError(
+        diagnostic_at(s.terms, code.span, "Inlining has nested functions more than 400 deep here"));
+  }
+  const Statement definition{LetCode{id}, {.span = code.span}};
+  bool would_gain =
+      FunctionPass(s, id, s.terms[code.newer_version_of].body, true).run(own_closure, set_names);
+  for (uint32_t pass = 1; would_gain && pass < most_passes && s.gate.allow(Rule::resimplify); ++pass) {
+    if (s.recorder != nullptr) s.recorder->tree.remove(s.recorder->definition_of(definition));
+    would_gain = FunctionPass(s, id, code.body, false).run(own_closure, set_names);
+  }
+  s.definitions.adopt(definition);
+  s.env.define_code(id);
+  --s.function_depth;
+}
+
+}  // namespace flambdascope

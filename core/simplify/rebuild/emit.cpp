@@ -1,0 +1,38 @@
+// What the upward pass leaves becomes terms, or for a trial is only measured.
+#include "simplify/rebuild/rebuilder.h"
+#include "terms/cost_metrics.h"
+
+namespace flambdascope {
+
+auto emit_terms(Simplifier& s) -> ExprId {
+  Terms& terms = s.terms;
+  const ExprId root = terms.add(Expr{});
+  std::vector<Item> sets;
+  std::vector<Statement> statements;
+  for_each_rebuilt(s, s.draft->blocks.front(), [&](const Block& block) {
+    statements.clear();
+    for (auto item = block.rebuilt.reversed.rbegin(); item != block.rebuilt.reversed.rend(); ++item) {
+      statements.push_back(item->statement);
+      if (std::holds_alternative<LetClosures>(item->statement.form)) sets.push_back(*item);
+      const auto* let = std::get_if<LetCont>(&item->statement.form);
+      if (let == nullptr) continue;
+      for (Handler& handler : terms.edit(let->handlers))
+        handler.body = s.labels[handler.cont]->handler.body = terms.add(Expr{});
+    }
+    terms[block.label != nullptr ? block.label->handler.body : root] = {
+        terms.list(statements), block.rebuilt.terminator, block.rebuilt.origin};
+  });
+  s.sets_in[s.context().function] = std::move(sets);
+  return root;
+}
+
+auto size_of_rebuilt(Simplifier& s) -> int32_t {
+  int64_t size = 0;
+  for_each_rebuilt(s, s.draft->blocks.front(), [&](const Block& block) {
+    size += size_of_terminator(s.terms, block.rebuilt.terminator);
+    for (const Item& item : block.rebuilt.reversed) size += size_of_statement(s.terms, item.statement);
+  });
+  return static_cast<int32_t>(std::min<int64_t>(size, INT32_MAX));
+}
+
+}  // namespace flambdascope
