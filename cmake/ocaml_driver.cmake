@@ -12,9 +12,3 @@ add_custom_command(
   COMMENT "Building the OCaml driver and lowering the Stdlib"
   VERBATIM)
 add_custom_target(ocaml_driver ALL DEPENDS ${driver_library}/driver.byte)
-
-foreach(user flambdascope flambdascope-gui core_tests ui_tests)
-  if(TARGET ${user})
-    add_dependencies(${user} ocaml_driver)
-  endif()
-endforeach()

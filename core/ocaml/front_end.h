@@ -28,6 +28,12 @@ struct FrontEndResult {
   std::vector<Diagnostic> diagnostics;
 };
 
+// The module that a file defines: `Lecture 1 (copy).ml` is `Lecture_1_copy`. It is never a Stdlib unit.
+auto unit_name_of(std::string_view file) -> std::string;
+
+// In lower case and with its dot, or empty.
+auto extension_of(std::string_view file) -> std::string;
+
 // How one run of the driver went.
 struct DriverRun {
   int status = 0;
@@ -82,7 +88,15 @@ class FolderLibrary final : public Library {
   auto source(std::string_view unit) -> std::optional<SourceFile> override;
 
  private:
+  struct Entry {
+    std::string unit;
+    std::string file;
+  };
+  auto entries() -> const std::vector<Entry>&;
+  auto find(std::string_view unit) -> const Entry*;
+
   std::string folder_;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace flambdascope

@@ -5,7 +5,6 @@
 
 #include "ocaml/front_end.h"
 
-// Not in the wasm build.
 namespace flambdascope {
 
 // The folder lib/flambdascope beside the running executable's bin.

@@ -42,3 +42,4 @@ fi
 mkdir -p "$library"
 rm -rf "$library/stdlib"
 cp -Rf "$cached/." "$library"
+touch "$library/stdlib/units.txt"
