@@ -80,6 +80,7 @@ struct Function {
   bool tupled = false;
   bool stub = false;
   bool is_functor = false;
+  Range<char> text{};  // Where it stands in the Lambda text.
 };
 struct Let {
   IdentId ident;

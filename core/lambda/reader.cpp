@@ -37,7 +37,7 @@ auto apply_request(Scanner& scanner, std::string_view flag, InlineAttribute& inl
 // A method for a form starts after its head, and reads up to and including its closing bracket.
 class Reader {
  public:
-  Reader(std::string_view text, std::string_view file) : scanner_(text, file) {}
+  Reader(std::string_view text, std::string_view file) : text_(text.data()), scanner_(text, file) {}
 
   auto read() -> Unit {
     if (!scanner_.accept('(') || !scanner_.accept_keyword("unit")) {
@@ -57,6 +57,7 @@ class Reader {
   using Reading = Recursion<NodeId>;
 
   auto expression() -> Reading {
+    const auto opening = scanner_.mark();
     if (!scanner_.accept('(')) return Reading::ready(leaf());
     const auto start = scanner_.mark();
     const auto head = scanner_.adjacent_word();
@@ -64,7 +65,7 @@ class Reader {
     if (head == "apply") return apply();
     if (head == "if") return conditional();
     if (head == "let") return let();
-    if (head == "function") return function();
+    if (head == "function") return function(opening);
     if (head == "seq") return sequence();
     if (head == "exit") return exit();
     if (head == "catch") return static_catch();
@@ -221,7 +222,7 @@ class Reader {
     co_return add(form, at);
   }
 
-  auto function() -> Reading {
+  auto function(Scanner::Mark opening) -> Reading {
     Function form{};
     flags([&](std::string_view flag) {
       if (flag == "tupled") return form.tupled = true;
@@ -239,6 +240,7 @@ class Reader {
     form.body = co_await expression();
     leave(form.params);
     scopes_.leave_function();
+    form.text = {static_cast<uint32_t>(opening - text_), static_cast<uint32_t>(scanner_.mark() + 1 - opening)};
     co_return close(form, at);
   }
 
@@ -422,6 +424,7 @@ class Reader {
     co_return add(form, at);
   }
 
+  const char* text_;
   Scanner scanner_;
   Unit unit_;
   Declarations declarations_{scanner_, unit_};
