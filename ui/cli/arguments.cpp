@@ -1,0 +1,139 @@
+#include "ui/cli/arguments.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <functional>
+#include <sstream>
+
+#include "ocaml/front_end.h"
+#include "ui/cli/terminal.h"
+
+namespace flambdascope::cli {
+namespace {
+
+using Setter = std::function<void(const std::string&)>;
+
+// An option whose value is one of `values`, spelt as `name_of` spells it.
+template <class Value, class NameOf>
+auto add_choice(CLI::App& command, const std::string& flag, Value& chosen, std::vector<Value> values, NameOf name_of,
+                const std::string& help) -> CLI::Option* {
+  std::string names;
+  for (const Value value : values) names.append(names.empty() ? "" : "|").append(name_of(value));
+  const Setter choose = [=, &chosen](const std::string& word) {
+    const auto found = std::ranges::find(values, word, name_of);
+    if (found == values.end()) throw CLI::ValidationError(flag, "\"" + word + "\" is not one of " + names);
+    chosen = *found;
+  };
+  return command.add_option_function(flag, choose, help)->type_name(names)->take_last();
+}
+
+template <class Count>
+void add_count(CLI::App& command, const std::string& flag, std::optional<Count>& count, const std::string& help) {
+  const Setter set = [=, &count](const std::string& word) {
+    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), count.emplace());
+    if (error != std::errc() || stop != word.data() + word.size()) {
+      throw CLI::ValidationError(flag, "\"" + word + "\" is not a count, or is too large");
+    }
+  };
+  command.add_option_function(flag, set, help)->type_name("N")->take_last();
+}
+
+void add_text(CLI::App& command, const std::string& flag, const std::string& type, std::optional<std::string>& text,
+              const std::string& help) {
+  command.add_option_function(flag, Setter([&text](const std::string& word) { text = word; }), help)
+      ->type_name(type)
+      ->take_last();
+}
+
+void add_stage(CLI::App& command, Stage& stage, std::vector<Stage> stages, const std::string& help) {
+  const auto name_of = [](Stage value) -> std::string_view {
+    return std::array{"lambda", "raw", "simplified"}[static_cast<size_t>(value)];
+  };
+  add_choice(command, "--stage", stage, std::move(stages), name_of, help + " (default simplified)");
+}
+
+void disable(RuleSet& disabled, const std::string& name) {
+  const auto rule = find_rule(name);
+  if (!rule) throw CLI::ValidationError("--disable", "\"" + name + "\" is not in `flambdascope rules`");
+  if (!info_of(*rule).optional) throw CLI::ValidationError("--disable", name + " is not an optional rule");
+  disabled.set(static_cast<size_t>(*rule));
+}
+
+// The files and options of every command that compiles.
+void add_compilation(CLI::App& command, Arguments& arguments) {
+  Options& options = arguments.options;
+  command.add_option("FILE", arguments.files, ".ml and .mli files, or .lambda files, in link order")
+      ->type_name("")
+      ->required();
+  add_choice(command, "--width", options.width, {all_widths.begin(), all_widths.end()}, width_name,
+             "Machine width (default 64)")
+      ->each([&arguments](const std::string&) { arguments.width_is_given = true; });
+  add_choice(command, "-O", options.level, {Level::classic, Level::o1, Level::o2, Level::o3, Level::max}, level_name,
+             "Optimisation level (default 3)");
+  command.add_option("--disable", "Turn an optional rule off; may be repeated")
+      ->type_name("RULE")
+      ->delimiter(',')
+      ->take_all()
+      ->each([&options](const std::string& name) { disable(options.disabled, name); });
+  add_count(command, "--limit-rewrites", options.rewrite_limit, "Let optional rules fire only N times");
+  add_text(command, "--stats", "FILE", arguments.stats_file, "Write times, sizes and firing counts as JSON");
+}
+
+void add_commands(CLI::App& app, Invocation& invocation) {
+  Arguments& arguments = invocation.arguments;
+  const auto add = [&](const std::string& name, Command command, const std::string& help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&invocation, command] { invocation.command = command; });
+  };
+
+  CLI::App& show = add("show", show_command, "Print the program as Lambda, or as Fexpr before or after simplifying");
+  add_compilation(show, arguments);
+  add_stage(show, arguments.stage, {Stage::lambda, Stage::raw, Stage::simplified}, "What to print");
+  add_text(show, "--function", "NAME", arguments.function, "Print only the functions of this name");
+
+  CLI::App& trace = add("trace", trace_command, "Print each step and what it changes in the environments");
+  add_compilation(trace, arguments);
+  add_text(trace, "--function", "NAME", arguments.function, "Print only the steps in functions of this name");
+  add_count(trace, "--step", arguments.step, "Print only this step, with its function as it then stands");
+  trace.add_flag("--json", arguments.json, "Print one JSON object a line, for every step");
+  trace.add_flag("--all", arguments.all_steps, "Also print the steps that only note something");
+  trace.add_flag("--full", arguments.full_detail, "Print terms and types in full detail");
+
+  CLI::App& rules = add("rules", rules_command, "List the rules, with their phases and levels");
+  rules.add_flag("--json", arguments.json, "Print them as JSON");
+}
+
+// No option looks like `-x.ml`, so that is a file.
+auto protect_file_name(const std::string& word) -> std::string {
+  const auto extension = extension_of(word);
+  const bool is_source = extension == ".ml" || extension == ".mli" || extension == ".lambda";
+  return is_source && word.starts_with('-') && word.find('=') == std::string::npos ? "./" + word : word;
+}
+
+}  // namespace
+
+auto parse_command_line(std::vector<std::string> words) -> Invocation {
+  Invocation invocation;
+  CLI::App app("Shows how Flambda 2 optimises OCaml, one step at a time.", "flambdascope");
+  app.require_subcommand(0, 1);
+  add_commands(app, invocation);
+
+  // CLI11 takes the words last first.
+  std::ranges::transform(words, words.begin(), protect_file_name);
+  std::ranges::reverse(words);
+  try {
+    app.parse(words);
+    if (invocation.command != nullptr) return invocation;
+    complain(app.help());
+    return {.status = exit_bad_usage};
+  } catch (const CLI::ParseError& error) {
+    std::ostringstream help;
+    std::ostringstream complaint;
+    const bool asked_for_help = app.exit(error, help, complaint) == 0;
+    print(help.str());
+    complain(complaint.str());
+    return {.status = asked_for_help ? exit_success : exit_bad_usage};
+  }
+}
+
+}  // namespace flambdascope::cli

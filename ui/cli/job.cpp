@@ -1,0 +1,28 @@
+#include "ui/cli/job.h"
+
+#include "support/files.h"
+#include "ui/cli/terminal.h"
+
+namespace flambdascope::cli {
+namespace {
+
+auto read_files(const std::vector<std::string>& paths) -> std::vector<SourceFile> {
+  std::vector<SourceFile> files;
+  for (const std::string& path : paths) files.push_back({path, read_file(path)});
+  return files;
+}
+
+}  // namespace
+
+Job::Job(const Arguments& arguments) : program_(compiler_.read(read_files(arguments.files))) {
+  const Diagnostic* last_error = nullptr;
+  for (const Diagnostic& diagnostic : program_.diagnostics) {
+    if (diagnostic.severity == Severity::error) last_error = &diagnostic;
+  }
+  for (const Diagnostic& diagnostic : program_.diagnostics) {
+    if (&diagnostic != last_error) report(diagnostic);
+  }
+  if (last_error != nullptr) throw InputError(*last_error);
+}
+
+}  // namespace flambdascope::cli
