@@ -60,6 +60,7 @@ auto convert_module_block(Converter& to, const lambda::Node& node) -> Conversion
 
 auto convert_unit(Terms& terms, const lambda::Unit& source, Gate& gate, trace::Recorder* recorder,
                   Types* other_units) -> Unit {
+  Converter to(terms, source, gate, recorder, other_units);
   Unit unit{.name = terms.intern(source.name),
             .module_block = terms.module_block(source.name),
             .body = {.return_cont = terms.add(Continuation{terms.intern("return")}),
@@ -72,7 +73,6 @@ auto convert_unit(Terms& terms, const lambda::Unit& source, Gate& gate, trace::R
       recorder->words.reserve(source.strings[source.idents[{i}].name]);
   }
 
-  Converter to(terms, source, gate, recorder, other_units);
   to.bodies.push_back({.builder = BodyBuilder(terms, to.acc, recorder, rows),
                        .exn_cont = unit.body.exn_cont,
                        .first_var = {0}});
