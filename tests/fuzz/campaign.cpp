@@ -1,0 +1,124 @@
+#include "fuzz/campaign.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fuzz/generator.h"
+#include "fuzz/shrink.h"
+
+namespace flambdascope::fuzz {
+namespace {
+
+constexpr int shrunk_of_each_kind = 2;
+constexpr std::string_view unlike_ocaml = "The raw terms and OCaml behave differently";
+
+auto file_for(uint64_t seed) -> SourceFile {
+  return {fmt::format("seed_{}.ml", seed), source_of(generate_program(seed, width_for(seed)))};
+}
+
+}  // namespace
+
+auto width_for(uint64_t seed) -> Width {
+  return std::array{Width::bits64, Width::bits32, Width::bits64, Width::js}[seed % 4];
+}
+
+auto flags_for(const Options& options) -> std::string {
+  std::string flags = fmt::format("--width {} -O{}", width_name(options.width), level_name(options.level));
+  for (const RuleInfo& info : all_rules()) {
+    if (options.disabled[static_cast<size_t>(info.rule)]) flags += fmt::format(" --disable {}", info.name);
+  }
+  if (options.rewrite_limit) flags += fmt::format(" --limit-rewrites {}", *options.rewrite_limit);
+  return flags;
+}
+
+auto Campaign::run(uint64_t first_seed, uint64_t count) -> std::vector<Failure> {
+  std::map<Width, std::vector<uint64_t>> seeds;
+  for (uint64_t seed = first_seed; seed != first_seed + count; ++seed) seeds[width_for(seed)].push_back(seed);
+  std::vector<Failure> failures;
+  for (const auto& [width, its_seeds] : seeds) run_at(width, its_seeds, failures);
+  tally_.failures += failures.size();
+  return failures;
+}
+
+void Campaign::run_at(Width width, const std::vector<uint64_t>& seeds, std::vector<Failure>& failures) {
+  std::vector<SourceFile> files;
+  std::ranges::transform(seeds, std::back_inserter(files), file_for);
+  const std::vector<Program> programs = read_each(files);
+
+  std::vector<uint64_t> passed;
+  std::vector<std::string> sources;
+  std::vector<std::string> behaviours;
+  for (size_t at = 0; at < seeds.size(); ++at) {
+    Examination found = examiner(width).examine(programs[at], seeds[at]);
+    tally_.compilations += found.compilations;
+    std::ranges::transform(tally_.firings, found.firings, tally_.firings.begin(), std::plus());
+    if (found.is_too_long) {
+      ++tally_.too_long;
+    } else if (found.fault) {
+      failures.push_back(report(seeds[at], *found.fault));
+    } else {
+      passed.push_back(seeds[at]);
+      sources.push_back(std::move(files[at].text));
+      behaviours.push_back(std::move(found.behaviour));
+    }
+  }
+  tally_.programs[static_cast<size_t>(width)] += seeds.size();
+  if (!oracle_.knows(width)) return;
+
+  const std::vector<std::string> expected = oracle_.run(sources, width);
+  tally_.against_ocaml += passed.size();
+  for (size_t at = 0; at < passed.size(); ++at) {
+    if (auto fault = compare_with_ocaml(behaviours[at], expected[at], width)) {
+      failures.push_back(report(passed[at], *fault));
+    }
+  }
+}
+
+// No unit mentions another, so one run of the front end does for them all.
+auto Campaign::read_each(const std::vector<SourceFile>& files) -> std::vector<Program> {
+  Program all = compiler_.read(files);
+  const auto error = std::ranges::find(all.diagnostics, Severity::error, &Diagnostic::severity);
+  if (error != all.diagnostics.end()) throw InputError(*error);
+  std::vector<Program> programs(all.units.size());
+  for (size_t at = 0; at < programs.size(); ++at) programs[at].units.push_back(std::move(all.units[at]));
+  return programs;
+}
+
+auto Campaign::compare_with_ocaml(const std::string& ours, const std::string& theirs, Width width) const
+    -> std::optional<Fault> {
+  if (ours == theirs) return std::nullopt;
+  return Fault{{.width = width, .level = Level::classic, .rewrite_limit = 0},
+               std::string(unlike_ocaml),
+               fmt::format("{}: {:.200?} and {:.200?}", unlike_ocaml, ours, theirs)};
+}
+
+auto Campaign::find_fault(const std::string& source, const Fault& like) -> std::optional<Fault> {
+  const Width width = like.options.width;
+  const SourceFile file{"shrunk.ml", source};
+  const Program program = compiler_.read({&file, 1});
+  if (program.has_errors()) return std::nullopt;
+  const Examination found = examiner(width).examine(program, like.options);
+  if (found.fault || found.is_too_long || like.kind != unlike_ocaml) return found.fault;
+  return compare_with_ocaml(found.behaviour, oracle_.run({&source, 1}, width).front(), width);
+}
+
+auto Campaign::report(uint64_t seed, Fault fault) -> Failure {
+  Tree program = generate_program(seed, width_for(seed));
+  const bool is_shrunk = ++times_seen_[fault.kind] <= shrunk_of_each_kind;
+  if (is_shrunk) {
+    program = shrink(std::move(program), [&](const std::string& source) {
+      const std::optional<Fault> found = find_fault(source, fault);
+      if (!found || found->kind != fault.kind) return false;
+      fault = *found;
+      return true;
+    });
+  }
+  return {seed, fault, source_of(program), is_shrunk};
+}
+
+auto Campaign::examiner(Width width) -> const Examiner& {
+  return examiners_.try_emplace(width, compiler_, width).first->second;
+}
+
+}  // namespace flambdascope::fuzz

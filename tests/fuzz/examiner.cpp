@@ -1,0 +1,210 @@
+#include "fuzz/examiner.h"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <memory>
+#include <system_error>
+
+#include "fexpr/printer.h"
+#include "fuzz/form.h"
+#include "fuzz/oracle.h"
+#include "fuzz/process.h"
+#include "fuzz/random.h"
+#include "pipeline/run.h"
+#include "terms/verifier.h"
+
+namespace flambdascope::fuzz {
+namespace {
+
+constexpr unsigned time_limit_seconds = 20;
+constexpr eval::Limits run_limits{.seconds = 10, .heap_bytes = 256 * eval::mebibyte,
+                                  .stack_bytes = 64 * eval::mebibyte, .output_bytes = eval::mebibyte};
+constexpr uint32_t traced_percent = 10;
+constexpr uint64_t limits_tried = 64;
+constexpr std::array levels = {Level::o3, Level::o2, Level::o1, Level::classic};
+
+// What a child tells its parent besides its output. It is still there after a crash.
+struct Progress {
+  Options options{};
+  bool is_too_long = false;
+  uint64_t compilations = 0;
+  std::array<uint64_t, RuleSet().size()> firings{};
+};
+
+// Each check throws if it fails.
+class Checks {
+ public:
+  Checks(Compiler& compiler, const Program& program, Progress& progress)
+      : compiler_(compiler), program_(program), progress_(progress) {}
+
+  // Conversion has optional rules too, so the reference is compiled with none.
+  auto run_reference(Width width) -> bool {
+    const Compilation reference = compile({.width = width, .level = Level::classic, .rewrite_limit = 0});
+    verify_terms(reference, reference.units[0].raw);
+    expected_ = run(reference, RunStage::raw);
+    progress_.is_too_long = expected_.result.ending == eval::Ending::limit;
+    if (!progress_.is_too_long) ensure_exited(expected_, "The raw terms");
+    return !progress_.is_too_long;
+  }
+
+  auto check(const Options& options) -> Compilation {
+    Compilation compilation = compile(options);
+    verify_terms(compilation, compilation.units[0].simplified);
+    const Run actual = run(compilation, RunStage::simplified);
+    ensure_exited(actual, "The simplified terms");
+    if (actual.streams != expected_.streams || actual.result.status != expected_.result.status) {
+      throw std::runtime_error("The raw and simplified terms behave differently");
+    }
+    if (options.trace) compare_with_untraced(compilation, options);
+    for (size_t rule = 0; rule < compilation.firings.size(); ++rule) {
+      progress_.firings[rule] += compilation.firings[rule];
+    }
+    return compilation;
+  }
+
+  auto raw_behaviour() const -> std::string { return behaviour(expected_.streams[0], expected_.result.status); }
+
+ private:
+  struct Run {
+    eval::RunResult result{};
+    std::array<std::string, 2> streams{};
+  };
+
+  auto compile(const Options& options) -> Compilation {
+    progress_.options = options;
+    ++progress_.compilations;
+    return compiler_.compile(program_, options);
+  }
+
+  static void verify_terms(const Compilation& compilation, const Unit& unit) {
+    const std::vector<Diagnostic> problems = verify(compilation.terms, unit);
+    if (!problems.empty()) throw std::runtime_error(problems.front().message);
+  }
+
+  static auto run(const Compilation& compilation, RunStage stage) -> Run {
+    Run run;
+    const auto output = [&](eval::Stream stream, std::string_view text) {
+      run.streams[static_cast<size_t>(stream)] += text;
+    };
+    run.result = run_program(compilation, stage, {.limits = run_limits, .output = output});
+    return run;
+  }
+
+  static void ensure_exited(const Run& run, std::string_view which) {
+    if (run.result.ending == eval::Ending::exited) return;
+    throw std::runtime_error(fmt::format("{} stop: {}", which, run.result.problem.message));
+  }
+
+  void compare_with_untraced(const Compilation& traced, Options options) {
+    options.trace = false;
+    const Compilation plain = compiler_.compile(program_, options);
+    if (print_unit(plain.terms, plain.units[0].simplified) != print_unit(traced.terms, traced.units[0].simplified)) {
+      throw std::runtime_error("Tracing changes the result");
+    }
+  }
+
+  Compiler& compiler_;
+  const Program& program_;
+  Progress& progress_;
+  Run expected_;
+};
+
+void check_variously(Checks& checks, Width width, Random random) {
+  // Turning off a rule that does not fire, or stopping after the last rewrite, would test nothing new.
+  std::vector<std::pair<Options, Rule>> fired;
+  std::vector<Options> limited;
+  for (const Level level : levels) {
+    Options options{.width = width, .level = level};
+    const Compilation compilation = checks.check(options);
+    for (const RuleInfo& info : all_rules()) {
+      if (info.optional && compilation.firings[static_cast<size_t>(info.rule)] > 0) {
+        fired.emplace_back(options, info.rule);
+      }
+    }
+    options.rewrite_limit = random.below(compilation.rewrites + 1);
+    limited.push_back(options);
+  }
+  std::vector<Options> others = {random.pick(limited)};
+  if (!fired.empty()) {
+    auto [options, rule] = random.pick(fired);
+    options.disabled.set(static_cast<size_t>(rule));
+    others.push_back(options);
+  }
+  if (random.percent(traced_percent)) {
+    Options traced = random.percent(75) ? Options{.width = width, .level = random.pick(levels)} : random.pick(others);
+    traced.trace = true;
+    others.push_back(traced);
+  }
+  for (const Options& options : others) checks.check(options);
+}
+
+void check_limits_downwards(Checks& checks, Options options) {
+  const uint64_t rewrites = checks.check(options).rewrites;
+  if (!options.rewrite_limit) return;
+  for (uint64_t less = 1; less <= std::min(rewrites, limits_tried); ++less) {
+    options.rewrite_limit = rewrites - less;
+    checks.check(options);
+  }
+}
+
+// Names and numbers change as a program shrinks.
+auto without_names(std::string_view message) -> std::string {
+  constexpr std::array<std::string_view, 4> named = {"variable", "continuation", "symbol", "code"};
+  std::string kind;
+  bool is_name = false;
+  for (const std::string_view word : split(message.substr(0, message.find('\n')), " ")) {
+    if (!is_name && word.find_first_of("0123456789") == std::string_view::npos) kind += word;
+    is_name = std::ranges::count(named, word) > 0;
+  }
+  return kind;
+}
+
+auto examine_in_child(Compiler& compiler, const Program& program, Width width,
+                      const std::function<void(Checks&)>& check) -> Examination {
+  void* shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot share memory");
+  const auto unmap = [](Progress* memory) { munmap(memory, sizeof(Progress)); };
+  const std::unique_ptr<Progress, decltype(unmap)> progress(new (shared) Progress, unmap);
+
+  ProcessResult result = run_isolated(time_limit_seconds, [&] {
+    Checks checks(compiler, program, *progress);
+    if (!checks.run_reference(width)) return;
+    check(checks);
+    fmt::print("{}", checks.raw_behaviour());
+  });
+  Examination examination{.is_too_long = progress->is_too_long,
+                          .firings = {progress->firings.begin(), progress->firings.end()},
+                          .compilations = progress->compilations};
+  if (result.failure.empty()) {
+    examination.behaviour = std::move(result.output);
+  } else {
+    const std::string detail = result.output.empty() ? result.failure : result.output;
+    examination.fault = {progress->options, without_names(detail), detail};
+  }
+  return examination;
+}
+
+}  // namespace
+
+Examiner::Examiner(Compiler& compiler, Width width) : compiler_(compiler), width_(width) {
+  const SourceFile file{"reach.ml",
+                        "let _ = List.rev, Array.init, Option.map, Fun.flip, Bytes.make, Int32.abs, Int64.abs,\n"
+                        "  Nativeint.abs, Sys.int_size, fun x -> Lazy.force x"};
+  const Program program = compiler_.read({&file, 1});
+  if (program.has_errors()) throw InputError(program.diagnostics.front());
+  compiler_.compile(program, {.width = width});
+}
+
+auto Examiner::examine(const Program& program, uint64_t seed) const -> Examination {
+  return examine_in_child(compiler_, program, width_,
+                          [&](Checks& checks) { check_variously(checks, width_, Random(~seed)); });
+}
+
+auto Examiner::examine(const Program& program, const Options& options) const -> Examination {
+  return examine_in_child(compiler_, program, width_,
+                          [&](Checks& checks) { check_limits_downwards(checks, options); });
+}
+
+}  // namespace flambdascope::fuzz
