@@ -63,6 +63,13 @@ compare_with_testsuite() {
   (cd "${started_in:?}" && "$tests/testsuite/compare.sh" "$flambdascope" "$cache/ocaml-5.3.0" "$jobs" "$@")
 }
 
+fuzz() {
+  build_tree native fuzz
+  build_tree wasm ocamlrun32
+  need_node
+  build/native/bin/fuzz --runtime32 build/wasm/bin/ocamlrun32.js --failures "$cache/fuzz" "$@"
+}
+
 run_suites() {
   local suite
   (($#)) || set -- native wasm parity browser desktop
