@@ -1,19 +1,22 @@
-(* Press the right arrow to watch the optimiser.
-   Edit anything: it recompiles as you type. *)
+(* Press the right arrow to step. *)
 
-(* Try a width of 32, and watch this overflow. *)
+(* Set Width to 32: this overflows. *)
 let big = 0x3fffffff + 1
 
-type shape = Square of int | Rect of int * int
+type shape =
+  Square of int | Rect of int * int
 
 let[@inline] area shape =
   match shape with
   | Square side -> side * side
   | Rect (w, h) -> w * h
 
-(* The call, the match and the allocation all go. *)
+(* No call, match or Rect is left. *)
 let tile n = area (Rect (n, 3)) + 1
 
-(* A tail call to itself becomes a loop. *)
+(* This tail call becomes a loop. *)
 let rec sum total n =
-  if n = 0 then total else sum (total + tile n) (n - 1)
+  if n = 0 then total
+  else sum (total + tile n) (n - 1)
+
+let () = print_int (sum 0 1000)

@@ -112,6 +112,7 @@ void Session::finish(const JobResult& result) {
   if (restart_at_ && compile_due_) return;  // It is about the program that was replaced.
   diagnostics_ = std::move(response.diagnostics);
   checked_files_ = request.files;
+  ++checks_;
   if (response.trace && !response.trace->steps.empty()) adopt(std::move(response), std::move(request.files));
   early_moves_ = 0;
 }

@@ -45,6 +45,8 @@ class Session {
 
   auto diagnostics() const -> const std::vector<Diagnostic>& { return diagnostics_; }
   auto checked_files() const -> const std::vector<SourceFile>& { return checked_files_; }
+  // Differs for each set of diagnostics.
+  auto checks() const -> uint64_t { return checks_; }
   auto first_error() const -> const Diagnostic*;
 
   void start_run();
@@ -85,6 +87,7 @@ class Session {
 
   std::vector<Diagnostic> diagnostics_;
   std::vector<SourceFile> checked_files_;
+  uint64_t checks_ = 0;
   std::optional<RunPair> runs_;
   std::string run_failure_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "support/text.h"
 #include "ui/model/ocaml_tokens.h"
 
 namespace flambdascope::ui {
@@ -11,7 +12,7 @@ namespace {
 constexpr std::string_view one_indent = "  ";
 
 auto normalised(std::string_view text) -> std::string {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_bom(text);
   std::string result;
   result.reserve(text.size());
   for (size_t i = 0; i < text.size(); ++i) {

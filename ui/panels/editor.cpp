@@ -210,9 +210,9 @@ void Editor::draw(Context& ui, const ImRect& area) {
 auto Editor::range_to_show(Context& ui, const Document& document) -> std::optional<ByteRange> {
   Session& session = ui.session;
   const MarksKey key{ui.moment(), session.selection(), document.id, document.buffer.revision(),
-                     session.is_compiling()};
+                     session.checks()};
   const MarksKey old = std::exchange(key_, key);
-  if (old != key || key.is_compiling) marks_ = marks_in(session, document);
+  if (old != key) marks_ = marks_in(session, document);
   const size_t caret = document.buffer.caret();
   const bool has_moved = std::exchange(caret_, caret) != caret || old.revision != key.revision;
   if (session.keys == Keys::editor) return has_moved ? std::optional(ByteRange{caret, caret}) : std::nullopt;

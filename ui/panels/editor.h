@@ -19,7 +19,7 @@ class Editor {
     Selection selection{};
     uint32_t document = 0;
     uint64_t revision = 0;
-    bool is_compiling = false;
+    uint64_t checks = 0;
 
     auto operator==(const MarksKey&) const -> bool = default;
   };

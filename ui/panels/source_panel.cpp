@@ -124,7 +124,7 @@ void SourcePanel::draw_tabs(Context& ui, ImRect bar) {
       ImGui::OpenPopup("file");
     }
     if (is_pressed) workspace.activate(document.id);
-    if (!ImGui::IsItemActive()) continue;
+    if (!ImGui::IsItemActive() && !ImGui::IsItemDeactivated()) continue;
     const ImGuiIO& io = ImGui::GetIO();
     if (io.MouseDelta.x < 0 && io.MousePos.x < tab.Min.x && index > 0) dragged = {index, index - 1};
     if (io.MouseDelta.x > 0 && io.MousePos.x > tab.Max.x && index + 1 < documents.size())

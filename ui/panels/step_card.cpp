@@ -31,10 +31,7 @@ void draw_fragment(Context& ui, ImRect box, std::string_view title, ImU32 colour
   const float line = ui.px(20);
   const auto room = static_cast<size_t>(std::max(1.0F, box.GetHeight() / line));
   put_left(heading, ui.bold(14), colour, title);
-  if (rows.empty()) {
-    draw_text(cut_top(box, line), ui.sans(), ui.colours.faint, "nothing");
-    return;
-  }
+
   if (rows.size() > room) {
     put_right(heading, ui.sans(14), ui.colours.faint,
               fmt::format("{}{} more", rows.size() - room, rows.size() == most_rows ? " or" : ""));
@@ -83,9 +80,12 @@ void StepCard::draw(Context& ui, ImRect area) {
   ImRect change = cut_right(area, std::round(area.GetWidth() * 0.47F));
   area.Max.x -= ui.px(20);
   draw_words(ui, area);
+  if (fragments_.before.empty())
+    return draw_fragment(ui, change, "Added", ui.colours.added, fragments_.after);
+  if (fragments_.after.empty())
+    return draw_fragment(ui, change, "Removed", ui.colours.removed, fragments_.before);
   const float arrow = ui.px(28);
-  const float share = fragments_.before.empty() ? 0.2F : fragments_.after.empty() ? 0.8F : 0.5F;
-  draw_fragment(ui, cut_left(change, std::round((change.GetWidth() - arrow) * share)), "Before",
+  draw_fragment(ui, cut_left(change, std::round((change.GetWidth() - arrow) / 2)), "Before",
                 ui.colours.removed, fragments_.before);
   draw_centred(cut_left(change, arrow), ui.icons(), ui.colours.faint, icon::right);
   draw_fragment(ui, change, "After", ui.colours.added, fragments_.after);

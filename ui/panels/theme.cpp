@@ -70,6 +70,7 @@ auto add_font(const char* name, bool merge = false) -> ImFont* {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.MergeMode = merge;
+  config.PixelSnapH = true;
   return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(bytes.data()),
                                                     static_cast<int>(bytes.size()), 0, &config);
 }
@@ -107,6 +108,7 @@ auto load_fonts() -> Fonts {
 void apply_style(const Palette& colours, float scale) {
   ImGuiStyle& style = ImGui::GetStyle();
   style.FontSizeBase = std::round(16 * scale);
+  style.AntiAliasedLinesUseTex = false;  // SDL's software renderer cannot filter textures.
   style.WindowPadding = style.ItemSpacing = {0, 0};
   style.WindowBorderSize = style.ChildBorderSize = 0;
   style.PopupBorderSize = style.FrameBorderSize = 1;

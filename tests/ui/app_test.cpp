@@ -1,0 +1,211 @@
+#include "ui/app.h"
+
+#include <gmock/gmock.h>
+#include <imgui.h>
+
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "ocaml/process_front_end.h"
+#include "pipeline/service.h"
+
+// Drives the whole app, with the real compiler and no display, by keys and clicks.
+namespace flambdascope::ui {
+namespace {
+
+using Json = nlohmann::json;
+using testing::Contains;
+using testing::HasSubstr;
+
+class DirectPlatform final : public Platform {
+ public:
+  void start_job(std::string request) override {
+    static ProcessFrontEnd front_end(installed_library_folder());
+    static FolderLibrary library(installed_library_folder());
+    static Service service(front_end, library);
+    result_ = JobResult{service.answer(request)};
+  }
+  auto take_job_result() -> std::optional<JobResult> override { return std::exchange(result_, {}); }
+  void cancel_job() override { result_.reset(); }
+  auto scale() const -> float override { return 1; }
+  auto prefers_dark() const -> bool override { return false; }
+
+ private:
+  std::optional<JobResult> result_;
+};
+
+class AppTest : public testing::Test {
+ protected:
+  AppTest() {
+    ImGui::CreateContext();
+    io().IniFilename = nullptr;
+    io().DisplaySize = {1280, 720};
+    io().DeltaTime = 0.05F;
+    io().BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
+    app.emplace(platform);
+    settle();
+  }
+  ~AppTest() override { ImGui::DestroyContext(); }
+
+  static auto io() -> ImGuiIO& { return ImGui::GetIO(); }
+  void settle() {
+    for (int frames = 0; frames < 3 || app->busy(); ++frames) {
+      ImGui::NewFrame();
+      app->frame();
+      ImGui::Render();
+    }
+    state = Json::parse(app->state());
+  }
+  void open(const Json& request) {
+    app->open(request.dump());
+    settle();
+  }
+  void press(ImGuiKey key, ImGuiKey modifier = ImGuiKey_None) {
+    for (const bool is_down : {true, false}) {
+      io().AddKeyEvent(modifier, is_down);
+      io().AddKeyEvent(key, is_down);
+    }
+    settle();
+  }
+  void type(const char* text) {
+    io().AddInputCharactersUTF8(text);
+    settle();
+  }
+  void paste(const char* text) {
+    ImGui::SetClipboardText(text);
+    press(ImGuiKey_V, ImGuiMod_Ctrl);
+  }
+  auto centre_of(const std::string& widget) -> ImVec2 {
+    const auto box = state["widgets"].at(widget).get<std::array<float, 4>>();
+    return {box[0] + box[2] / 2, box[1] + box[3] / 2};
+  }
+  void drag(ImVec2 from, ImVec2 to) {
+    for (const auto& [point, is_down] : {std::pair(from, true), std::pair(to, false)}) {
+      io().AddMousePosEvent(point.x, point.y);
+      io().AddMouseButtonEvent(ImGuiMouseButton_Left, is_down);
+      settle();
+    }
+  }
+  void click(const std::string& widget) { drag(centre_of(widget), centre_of(widget)); }
+  // Gives whether there was such a step.
+  auto step_until(const char* field, const std::string& value) -> bool {
+    for (Json previous; state[field] != value && previous != state["step"];) {
+      previous = state["step"];
+      press(ImGuiKey_RightArrow);
+    }
+    return state[field] == value;
+  }
+  auto strings(const char* field) -> std::vector<std::string> { return state[field]; }
+
+  DirectPlatform platform;
+  std::optional<App> app;
+  Json state;
+};
+
+TEST_F(AppTest, OpensOnTheExampleAndRests) {
+  EXPECT_EQ(state["error"], nullptr);
+  EXPECT_GT(state["steps"], 20);
+  EXPECT_EQ(app->next_frame_in(), std::nullopt);
+}
+
+TEST_F(AppTest, APasteAndTheRightArrowStep) {
+  paste("let f x = x * 2\r\n");
+  press(ImGuiKey_RightArrow);
+  EXPECT_EQ(state["text"], "let f x = x * 2\n");
+  EXPECT_GT(state["step"], 0);
+
+  click("editor");
+  press(ImGuiKey_A, ImGuiMod_Ctrl);
+  paste("let g y = y");
+  EXPECT_EQ(state["step"], 0);
+  EXPECT_TRUE(step_until("function", "g"));
+  press(ImGuiKey_Z, ImGuiMod_Ctrl);
+  EXPECT_EQ(state["text"], "let f x = x * 2\n");
+}
+
+TEST_F(AppTest, TheArrowsMoveTheCaretWhileEditing) {
+  open({{"files", {{"a.ml", "let x = 1"}}}});
+  click("editor");
+  press(ImGuiKey_LeftArrow);
+  type("2");
+  press(ImGuiKey_RightArrow);
+  EXPECT_EQ(state["text"], "let x = 21");
+  EXPECT_EQ(state["step"], 0);
+  press(ImGuiKey_RightArrow);
+  EXPECT_EQ(state["keys"], "steps");
+  EXPECT_GT(state["step"], 0);
+}
+
+TEST_F(AppTest, AnErrorLeavesTheLastGoodResult) {
+  open({{"files", {{"a.ml", "let x = 1"}}}});
+  const Json steps = state["steps"];
+  click("editor");
+  type(" + \"%s%n##\"");
+  EXPECT_THAT(state["error"].get<std::string>(), HasSubstr("File \"a.ml\", line 1, characters 12-20"));
+  EXPECT_TRUE(state["widgets"].contains("problem"));
+  EXPECT_EQ(state["steps"], steps);
+  press(ImGuiKey_Z, ImGuiMod_Ctrl);
+  EXPECT_EQ(state["error"], nullptr);
+}
+
+TEST_F(AppTest, AChangeOfWidthStaysOnTheSameFold) {
+  ASSERT_TRUE(step_until("rule", "fold_constant"));
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("1073741824")));
+  click("width.32");
+  EXPECT_EQ(state["rule"], "fold_constant");
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("-1073741824")));
+}
+
+TEST_F(AppTest, ShowsTheLibrarySourceOfAnInlinedStep) {
+  open({{"files", {{"a.ml", "let f x = Option.is_some (Some x)"}}}});
+  ASSERT_TRUE(step_until("file", "stdlib/option.ml"));
+  const Json text = state["text"];
+  click("editor");
+  type("x");
+  EXPECT_EQ(state["text"], text);
+  click("last");
+  EXPECT_EQ(state["file"], "a.ml");
+}
+
+TEST_F(AppTest, StepsThroughOneFunction) {
+  click("function");
+  click("function.tile");
+  for (const char* button : {"next", "last", "first"}) {
+    click(button);
+    EXPECT_EQ(state["function"], "tile");
+  }
+}
+
+TEST_F(AppTest, RenamesAndReordersFiles) {
+  open({{"files", {{"a.ml", "let y = B.x"}}}});
+  click("add_file");
+  type("let x = 1");
+  click("tab.untitled.ml");
+  type("b.ml");
+  press(ImGuiKey_Enter);
+  EXPECT_NE(state["error"], nullptr);
+  drag(centre_of("tab.b.ml"), centre_of("tab.a.ml"));
+  EXPECT_THAT(strings("files"), testing::ElementsAre("b.ml", "a.ml"));
+  EXPECT_EQ(state["error"], nullptr);
+}
+
+TEST_F(AppTest, RunsBeforeAndAfter) {
+  open({{"files", {{"a.ml", "let f x = fst (x, x)\nlet () = print_int (f (Sys.opaque_identity 7))"}}}});
+  click("run");
+  EXPECT_EQ(state["run"]["raw"]["output"], "7");
+  EXPECT_EQ(state["run"]["simplified"]["output"], "7");
+  EXPECT_LT(state["run"]["simplified"]["words"], state["run"]["raw"]["words"]);
+}
+
+// ImGui's assertions are the check that nothing is drawn wrongly.
+TEST_F(AppTest, ReachesTheLastStepAtAnySize) {
+  for (const ImVec2 size : {ImVec2(1600, 1000), ImVec2(640, 400), ImVec2(60, 40)}) {
+    io().DisplaySize = size;
+    press(ImGuiKey_Home);
+    step_until("phase", "none");
+    EXPECT_EQ(state["step"].get<int>() + 1, state["steps"]);
+  }
+}
+
+}  // namespace
+}  // namespace flambdascope::ui
