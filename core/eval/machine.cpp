@@ -271,7 +271,7 @@ void Machine::check_limits() {
   }
   if (steps_ - steps_at_last_clock_ < steps_per_clock_reading) return;
   steps_at_last_clock_ = steps_;
-  if (std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count() >
+  if (std::chrono::duration<double>(std::chrono::steady_clock::now() - started_ - channels.waited).count() >
       options_.limits.seconds) {
     throw Stop{Ending::limit,
                fmt::format("The program ran for longer than the limit of {} s.", options_.limits.seconds)};

@@ -16,8 +16,8 @@ using Setter = std::function<void(const std::string&)>;
 
 // An option whose value is one of `values`, spelt as `name_of` spells it.
 template <class Value, class NameOf>
-auto add_choice(CLI::App& command, const std::string& flag, Value& chosen, std::vector<Value> values, NameOf name_of,
-                const std::string& help) -> CLI::Option* {
+auto add_choice(CLI::App& command, const std::string& flag, Value& chosen, std::vector<Value> values,
+                NameOf name_of, const std::string& help) -> CLI::Option* {
   std::string names;
   for (const Value value : values) names.append(names.empty() ? "" : "|").append(name_of(value));
   const Setter choose = [=, &chosen](const std::string& word) {
@@ -29,7 +29,8 @@ auto add_choice(CLI::App& command, const std::string& flag, Value& chosen, std::
 }
 
 template <class Count>
-void add_count(CLI::App& command, const std::string& flag, std::optional<Count>& count, const std::string& help) {
+void add_count(CLI::App& command, const std::string& flag, std::optional<Count>& count,
+               const std::string& help) {
   const Setter set = [=, &count](const std::string& word) {
     const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), count.emplace());
     if (error != std::errc() || stop != word.data() + word.size()) {
@@ -39,8 +40,8 @@ void add_count(CLI::App& command, const std::string& flag, std::optional<Count>&
   command.add_option_function(flag, set, help)->type_name("N")->take_last();
 }
 
-void add_text(CLI::App& command, const std::string& flag, const std::string& type, std::optional<std::string>& text,
-              const std::string& help) {
+void add_text(CLI::App& command, const std::string& flag, const std::string& type,
+              std::optional<std::string>& text, const std::string& help) {
   command.add_option_function(flag, Setter([&text](const std::string& word) { text = word; }), help)
       ->type_name(type)
       ->take_last();
@@ -69,8 +70,8 @@ void add_compilation(CLI::App& command, Arguments& arguments) {
   add_choice(command, "--width", options.width, {all_widths.begin(), all_widths.end()}, width_name,
              "Machine width (default 64)")
       ->each([&arguments](const std::string&) { arguments.width_is_given = true; });
-  add_choice(command, "-O", options.level, {Level::classic, Level::o1, Level::o2, Level::o3, Level::max}, level_name,
-             "Optimisation level (default 3)");
+  add_choice(command, "-O", options.level, {Level::classic, Level::o1, Level::o2, Level::o3, Level::max},
+             level_name, "Optimisation level (default 3)");
   command.add_option("--disable", "Turn an optional rule off; may be repeated")
       ->type_name("RULE")
       ->delimiter(',')
@@ -80,13 +81,29 @@ void add_compilation(CLI::App& command, Arguments& arguments) {
   add_text(command, "--stats", "FILE", arguments.stats_file, "Write times, sizes and firing counts as JSON");
 }
 
+void add_limits(CLI::App& command, eval::Limits& limits) {
+  const auto add = [&](const std::string& flag, const std::string& type, auto& limit, uint64_t unit,
+                       const std::string& help) {
+    const std::function<void(const uint32_t&)> set = [&limit, unit](uint32_t count) { limit = count * unit; };
+    const std::string usual = std::to_string(static_cast<uint64_t>(limit) / unit);
+    command.add_option_function(flag, set, help + " (default " + usual + ")")->type_name(type)->take_last();
+  };
+  add("--max-time", "SECONDS", limits.seconds, 1, "Limit on the time of a run");
+  add("--max-heap", "MIB", limits.heap_bytes, eval::mebibyte, "Limit on its live data");
+  add("--max-stack", "MIB", limits.stack_bytes, eval::mebibyte, "Limit on its stack");
+  add("--max-output", "MIB", limits.output_bytes, eval::mebibyte, "Limit on its output");
+}
+
 void add_commands(CLI::App& app, Invocation& invocation) {
   Arguments& arguments = invocation.arguments;
   const auto add = [&](const std::string& name, Command command, const std::string& help) -> CLI::App& {
-    return *app.add_subcommand(name, help)->callback([&invocation, command] { invocation.command = command; });
+    return *app.add_subcommand(name, help)->callback([&invocation, command] {
+      invocation.command = command;
+    });
   };
 
-  CLI::App& show = add("show", show_command, "Print the program as Lambda, or as Fexpr before or after simplifying");
+  CLI::App& show =
+      add("show", show_command, "Print the program as Lambda, or as Fexpr before or after simplifying");
   add_compilation(show, arguments);
   add_stage(show, arguments.stage, {Stage::lambda, Stage::raw, Stage::simplified}, "What to print");
   add_text(show, "--function", "NAME", arguments.function, "Print only the functions of this name");
@@ -98,6 +115,18 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   trace.add_flag("--json", arguments.json, "Print one JSON object a line, for every step");
   trace.add_flag("--all", arguments.all_steps, "Also print the steps that only note something");
   trace.add_flag("--full", arguments.full_detail, "Print terms and types in full detail");
+
+  CLI::App& run = add("run", run_command, "Run the program, and pass on its output and exit status");
+  add_compilation(run, arguments);
+  add_stage(run, arguments.stage, {Stage::raw, Stage::simplified}, "What to run");
+  run.add_flag("--counts", arguments.counts, "Then print the heap words and calls of each line to stderr");
+  add_limits(run, arguments.limits);
+
+  CLI::App& check =
+      add("check", check_command, "Verify the terms, run before and after, and name the first bad rewrite");
+  add_compilation(check, arguments);
+  check.get_option("--width")->description("Machine width (default all three)");
+  add_limits(check, arguments.limits);
 
   CLI::App& rules = add("rules", rules_command, "List the rules, with their phases and levels");
   rules.add_flag("--json", arguments.json, "Print them as JSON");

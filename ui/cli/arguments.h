@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "eval/evaluator.h"
 #include "pipeline/options.h"
 
 namespace flambdascope::cli {
@@ -23,6 +24,8 @@ struct Arguments {
   std::optional<std::string> function;
   std::optional<uint32_t> step;
   std::optional<std::string> stats_file;
+  eval::Limits limits;
+  bool counts = false;
   bool json = false;
   bool full_detail = false;
   bool all_steps = false;
@@ -33,6 +36,8 @@ using Command = auto (*)(const Arguments&) -> int;
 
 auto show_command(const Arguments& arguments) -> int;
 auto trace_command(const Arguments& arguments) -> int;
+auto run_command(const Arguments& arguments) -> int;
+auto check_command(const Arguments& arguments) -> int;
 auto rules_command(const Arguments& arguments) -> int;
 
 // What to do. If there is no command, help or a complaint has been printed, and `status` is the exit status.

@@ -127,8 +127,10 @@ void Channels::salvage() {
   }
 }
 
-auto Channels::refill(Channel& channel) const -> bool {
+auto Channels::refill(Channel& channel) -> bool {
+  const auto start = std::chrono::steady_clock::now();
   const std::string more = options_.input ? options_.input() : "";
+  waited += std::chrono::steady_clock::now() - start;
   channel.buffer.erase(0, std::exchange(channel.consumed, 0));
   channel.buffer += more;
   return !more.empty();

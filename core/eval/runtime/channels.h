@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <string>
 
@@ -26,13 +27,15 @@ class Channels {
 
   void flush(Channel& channel);
   // Reads more into the buffer, and gives whether there was more.
-  auto refill(Channel& channel) const -> bool;
+  auto refill(Channel& channel) -> bool;
   // Hands text to the host, up to the limit on output.
   void deliver(Stream stream, std::string_view text);
   // Delivers what a run that was cut short had not flushed.
   void salvage();
 
   std::deque<Channel> all;
+  // Time spent waiting for input is not the program's.
+  std::chrono::steady_clock::duration waited{};
 
  private:
   auto deliver_within_limit(Stream stream, std::string_view text) -> bool;

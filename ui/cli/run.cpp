@@ -1,0 +1,55 @@
+#include "pipeline/run.h"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+#include "ui/cli/job.h"
+#include "ui/cli/terminal.h"
+
+namespace flambdascope::cli {
+namespace {
+
+// A program's output is its own, so it goes out byte for byte.
+void write_output(eval::Stream stream, std::string_view bytes) {
+  std::fwrite(bytes.data(), 1, bytes.size(), stream == eval::Stream::out ? stdout : stderr);
+  finish_printing();
+}
+
+// No more than a line, so that a program can answer each as it is typed.
+auto read_input() -> std::string {
+  constexpr size_t longest = 65536;
+  std::string line;
+  for (int byte = 0; !line.ends_with('\n') && line.size() < longest && (byte = std::getchar()) != EOF;) {
+    line += static_cast<char>(byte);
+  }
+  return line;
+}
+
+void print_counts(const eval::RunResult& result) {
+  const auto row = [](auto words, auto calls, auto indirect, std::string_view place) {
+    complain(fmt::format("{:>12} {:>12} {:>12}  {}\n", words, calls, indirect, place));
+  };
+  row("words", "calls", "indirect", "line");
+  for (const auto& [file, line, counts] : result.lines) {
+    row(counts.words, counts.calls, counts.indirect_calls,
+        line == 0 ? "no line" : fmt::format("{}:{}", file, line));
+  }
+  row(result.counts.words, result.counts.calls, result.counts.indirect_calls, "in all");
+}
+
+}  // namespace
+
+auto run_command(const Arguments& arguments) -> int {
+  Job job(arguments);
+  const Compilation compilation = job.compile(arguments.options);
+  const eval::RunResult result =
+      run_program(compilation, arguments.stage == Stage::raw ? RunStage::raw : RunStage::simplified,
+                  {.limits = arguments.limits, .output = write_output, .input = read_input});
+  if (arguments.counts) print_counts(result);
+  write_stats(arguments, compilation, &result.counts);
+  if (result.ending != eval::Ending::exited) throw InputError(result.problem);
+  return result.status;
+}
+
+}  // namespace flambdascope::cli
