@@ -60,7 +60,7 @@ void report_uncaught(Machine& machine, Value exception) {
   if (call_named(machine, "Printexc.handle_uncaught_exception", {exception, unit})) return;
   const std::string message =
       fmt::format("Fatal error: exception {}\n", describe_exception(machine.image, exception));
-  call_named(machine, "Pervasives.at_exit", {unit});
+  call_named(machine, "Pervasives.do_at_exit", {unit});
   machine.channels.deliver(Stream::err, message);
 }
 
