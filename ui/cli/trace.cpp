@@ -11,9 +11,6 @@ namespace {
 
 using trace::StepId;
 
-// Users count steps from 1.
-auto number_of(StepId step) -> uint32_t { return step.index + 1; }
-
 auto indented(std::string_view lines, std::string_view margin) -> std::string {
   std::string text;
   for (bool at_start = true; const char c : lines) {
@@ -36,12 +33,12 @@ class StepPrinter {
 
   auto as_text(StepId id) const -> std::string {
     const RuleInfo& rule = info_of(step(id).rule);
-    std::string text = fmt::format("Step {}  {}  {}  in {}", number_of(id), phase_name(rule.phase), rule.name,
+    std::string text = fmt::format("Step {}  {}  {}  in {}", id.index, phase_name(rule.phase), rule.name,
                                    function_name(id));
     if (const auto* at = place(id)) text += fmt::format("  {}:{}", text_of(trace_, at->file), at->extent.line);
     text += fmt::format("\n  {}\n", words(step(id).sentence));
     for (const auto reason : history_.reasons(id)) {
-      text += fmt::format("  because {} (step {})\n", fact(reason), number_of(change(reason).step));
+      text += fmt::format("  because {} (step {})\n", fact(reason), change(reason).step.index);
     }
     const auto fragments = fragments_of(trace_, id, fragment_row_limit);
     text += indented(rows_text(trace_, fragments.before, detail_), "  before | ");
@@ -55,7 +52,7 @@ class StepPrinter {
     const auto* at = place(id);
     Json changed = Json::array();
     for (const auto& fact : changes(id)) changed.push_back(change_json(fact));
-    return {{"step", number_of(id)},
+    return {{"step", id.index},
             {"phase", phase_name(rule.phase)},
             {"rule", rule.name},
             {"function", function_name(id)},
@@ -123,10 +120,10 @@ class StepPrinter {
 
 void print_one_step(const StepPrinter& printer, uint32_t count, const Arguments& arguments) {
   const uint32_t number = *arguments.step;
-  if (number < 1 || number > count) {
-    throw InputError({.message = fmt::format("There is no step {}. The steps are 1 to {}.", number, count)});
+  if (number >= count) {
+    throw InputError({.message = fmt::format("There is no step {}. The steps are 0 to {}.", number, count - 1)});
   }
-  const StepId id{number - 1};
+  const StepId id{number};
   if (arguments.function && printer.function_name(id) != *arguments.function) {
     throw InputError({.message = fmt::format("Step {} is in {}, not in {}. Steps are numbered through the whole program.",
                                              number, printer.function_name(id), *arguments.function)});

@@ -8,23 +8,30 @@ here=$(cd "$(dirname "$0")" && pwd)
 tree=$(cd "$1" && pwd)
 library=$2
 shared=(wire source physical_table type_shape facts refine spelling writer interfaces immediate64 translate)
-programs=(driver lower_stdlib)
+others=(reports driver archive list_archive lower_stdlib)
 
 ocamlc() {
   "$tree/boot/ocamlrun" "$tree/boot/ocamlc" -nostdlib -use-prims "$tree/runtime/primitives" -I "$tree/boot" \
-    -I "$tree/utils" -I "$tree/parsing" -I "$tree/typing" -I "$tree/lambda" -I "$tree/file_formats" "$@"
+    -I "$tree/utils" -I "$tree/parsing" -I "$tree/typing" -I "$tree/lambda" -I "$tree/file_formats" \
+    -I "$tree/bytecomp" -I "$tree/driver" "$@"
 }
 
 build() {
   cp "$here"/*.ml "$here"/*.mli .
   local files=()
-  for module in "${shared[@]}" reports "${programs[@]}"; do files+=("$module.mli" "$module.ml"); done
+  for module in "${shared[@]}" "${others[@]}"; do files+=("$module.mli" "$module.ml"); done
   ocamlc -c -strict-sequence -w +a-4-40-41-42-44-45 -warn-error +a "${files[@]}"
 
+  # OCaml's own archive makes a program link, and initialise, all of it. From this one it takes what it uses.
+  local whole=$tree/compilerlibs/ocamlcommon.cma
+  ocamlc -without-runtime "$whole" archive.cmo list_archive.cmo -o list_archive.byte
+  "$tree/boot/ocamlrun" list_archive.byte "$whole" >objects
+  ocamlc -a -args objects -o front_end.cma
+
   mkdir -p result/stdlib
-  local common=(-without-runtime "$tree/compilerlibs/ocamlcommon.cma" "${shared[@]/%/.cmo}")
+  local common=(-without-runtime front_end.cma "${shared[@]/%/.cmo}")
   ocamlc "${common[@]}" reports.cmo driver.cmo -o result/driver.byte
-  ocamlc "${common[@]}" lower_stdlib.cmo -o lower_stdlib.byte
+  ocamlc "${common[@]}" archive.cmo lower_stdlib.cmo -o lower_stdlib.byte
   "$tree/boot/ocamlrun" lower_stdlib.byte "$tree/stdlib" result/stdlib
   cp "$tree/boot/ocamlrun" result/
 }

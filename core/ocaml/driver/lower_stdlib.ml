@@ -4,15 +4,6 @@ let read name = In_channel.with_open_bin (Filename.concat sources name) In_chann
 let write name text = Out_channel.with_open_bin (Filename.concat output name) (fun channel -> output_string channel text)
 let prefix = "Stdlib__"
 
-(* The archive that OCaml's own build made has the units in link order. *)
-let units () =
-  In_channel.with_open_bin (Filename.concat sources "stdlib.cma") (fun channel ->
-      seek_in channel (String.length Config.cma_magic_number);
-      seek_in channel (input_binary_int channel);
-      let archive : Cmo_format.library = input_value channel in
-      List.map (fun ({ cu_name = Compunit name; _ } : Cmo_format.compilation_unit) -> name) archive.lib_units
-      @ [ "Std_exit" ])
-
 let source_name unit_name =
   let skipped = if String.starts_with ~prefix unit_name then String.length prefix else 0 in
   String.uncapitalize_ascii (String.sub unit_name skipped (String.length unit_name - skipped)) ^ ".ml"
@@ -51,7 +42,7 @@ let () =
   Gc.set { (Gc.get ()) with minor_heap_size = 1 lsl 22; space_overhead = 400 };
   ignore (Warnings.parse_options false "-a");
   Warnings.parse_alert_option "-all";
-  let units = units () in
+  let units = Archive.units (Filename.concat sources "stdlib.cma") @ [ "Std_exit" ] in
   List.iter copy_interface units;
   Interfaces.use_folder output;
   try write "units.txt" (String.concat "" (List.map lower units))

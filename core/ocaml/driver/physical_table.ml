@@ -1,37 +1,35 @@
 (* Keys are hashed by address. Short of an explicit compaction an object moves only once, when it leaves the
-   minor heap. A witness, younger than every key, moves with them and shows that the index is stale. *)
+   minor heap. The witness is younger than every key, so it moves with them and shows that the index is stale. *)
 
-type ('key, 'value) index = { buckets : ('key * 'value) list array; witness : unit ref; witness_at : int }
-type ('key, 'value) t = { mutable entries : ('key * 'value) list; mutable index : ('key, 'value) index option }
+type ('key, 'value) t =
+  { mutable entries : ('key * 'value) list;
+    mutable witness : unit ref;
+    mutable indexed_at : int;  (** The witness's address when [buckets] was filled. *)
+    mutable buckets : ('key * 'value) list array
+  }
 
 let address (key : 'key) = (Obj.magic key : int) lsr 2
-let bucket buckets key = address key mod Array.length buckets
-let create () = { entries = []; index = None }
+let bucket table key = address key mod Array.length table.buckets
+let create () = { entries = []; witness = ref (); indexed_at = 0; buckets = [| [] |] }
 
 let add table key value =
   table.entries <- (key, value) :: table.entries;
-  table.index <- None
+  table.witness <- ref ();
+  table.indexed_at <- 0
 
-let make_index entries =
-  let witness = ref () in
-  let witness_at = address witness in
-  let buckets = Array.make ((2 * List.length entries) + 1) [] in
+let index table =
+  table.indexed_at <- address table.witness;
+  table.buckets <- Array.make ((2 * List.length table.entries) + 1) [];
   List.iter
     (fun ((key, _) as entry) ->
-      let position = bucket buckets key in
-      buckets.(position) <- entry :: buckets.(position))
-    (List.rev entries);
-  { buckets; witness; witness_at }
+      let position = bucket table key in
+      table.buckets.(position) <- entry :: table.buckets.(position))
+    (List.rev table.entries)
 
 let rec find table key =
-  match table.index with
-  | None ->
-      table.index <- Some (make_index table.entries);
-      find table key
-  | Some { buckets; witness; witness_at } ->
-      let found = List.assq_opt key buckets.(bucket buckets key) in
-      if address witness = witness_at then found
-      else begin
-        table.index <- None;
-        find table key
-      end
+  let found = List.assq_opt key table.buckets.(bucket table key) in
+  if address table.witness = table.indexed_at then found
+  else begin
+    index table;
+    find table key
+  end
