@@ -117,24 +117,26 @@ void check_completed(const DriverRun& run) {
   }
 }
 
-// Whether a line of the extent is like `#use "file.ml";;`.
-auto touches_directive(std::string_view text, const Extent& extent) -> bool {
-  for (uint32_t line = 1; line <= extent.end_line; ++line) {
-    if (line >= extent.line && text.size() > 1 && text[0] == '#' && text[1] >= 'a' && text[1] <= 'z') return true;
-    if (text.find('\n') == std::string_view::npos) break;
-    text.remove_prefix(text.find('\n') + 1);
+// The first line from `first` on that is like `#use "file.ml";;`. OCaml may take it for a method call on the
+// line before.
+auto find_directive(std::string_view text, uint32_t first) -> std::optional<uint32_t> {
+  for (uint32_t line = 1;; ++line) {
+    if (line >= first && text.size() > 1 && text[0] == '#' && text[1] >= 'a' && text[1] <= 'z') return line;
+    const size_t newline = text.find('\n');
+    if (newline == std::string_view::npos) return std::nullopt;
+    text.remove_prefix(newline + 1);
   }
-  return false;
 }
 
 // OCaml's own message for these does not say what is really wrong.
 void explain(Diagnostic& error, std::string_view text) {
   if (text.find('\0') != std::string_view::npos) {
     error.message += "\nHint: This file is binary, or is saved as UTF-16. Save OCaml source as UTF-8.";
-  } else if (touches_directive(text, error.extent)) {
-    error.message +=
-        "\nHint: Directives such as #use and #require work only in OCaml's toplevel. Remove this one, and give "
-        "the files that it loads before this file.";
+  } else if (const auto line = find_directive(text, error.extent.line)) {
+    error.message += fmt::format(
+        "\nHint: Line {} has a directive, and those work only in OCaml's toplevel. Remove it, and give any file "
+        "that it loads before this one.",
+        *line);
   }
 }
 

@@ -56,8 +56,8 @@ void add_stage(CLI::App& command, Stage& stage, std::vector<Stage> stages, const
 
 void disable(RuleSet& disabled, const std::string& name) {
   const auto rule = find_rule(name);
-  if (!rule) throw CLI::ValidationError("--disable", "\"" + name + "\" is not in `flambdascope rules`");
-  if (!info_of(*rule).optional) throw CLI::ValidationError("--disable", name + " is not an optional rule");
+  if (!rule) throw CLI::ValidationError("\"" + name + "\" is not in `flambdascope rules`");
+  if (!info_of(*rule).optional) throw CLI::ValidationError(name + " is not an optional rule");
   disabled.set(static_cast<size_t>(*rule));
 }
 
