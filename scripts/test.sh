@@ -80,8 +80,13 @@ run_suites() {
   say "Passed: $*"
 }
 
+# Every benchmark runs, even after one has missed its target.
 bench() {
+  local source missed=0
+  build_tree native benchmarks
   build_tree wasm page
   need_browser
-  node tests/bench/page.mjs
+  for source in tests/bench/*.cpp; do "build/native/bin/$(basename "$source" .cpp)" || missed=1; done
+  node tests/bench/page.mjs || missed=1
+  ((missed == 0)) || die "a speed target was missed"
 }
