@@ -5,9 +5,6 @@ find_sources(support_sources tests/support)
 
 function(add_test_program name folder)
   find_sources(sources ${folder})
-  if(NOT sources)
-    return()
-  endif()
   add_executable(${name} ${sources} ${support_sources})
   target_include_directories(${name} PRIVATE tests .)
   target_compile_definitions(${name} PRIVATE FLAMBDASCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

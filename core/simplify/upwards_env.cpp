@@ -5,8 +5,8 @@ namespace flambdascope {
 using trace::Atom;
 using trace::Fact;
 
-UpwardsEnv::UpwardsEnv(Terms& terms, Draft& draft, trace::Recorder* recorder)
-    : terms_(terms), draft_(draft), recorder_(recorder), entries_(draft.labels.size()) {
+UpwardsEnv::UpwardsEnv(Draft& draft, trace::Recorder* recorder)
+    : draft_(draft), recorder_(recorder), entries_(draft.labels.size()) {
   if (recorder != nullptr) {
     const auto list_facts = [this](std::vector<Fact>& facts) {
       for (size_t i = 0; i < entries_.size(); ++i) {

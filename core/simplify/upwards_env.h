@@ -32,7 +32,7 @@ enum class ContinuationInEnv : uint8_t {
 // when the jumps, switches and calls in its scope are. Each function and each trial has its own.
 class UpwardsEnv {
  public:
-  UpwardsEnv(Terms& terms, Draft& draft, trace::Recorder* recorder);
+  UpwardsEnv(Draft& draft, trace::Recorder* recorder);
   UpwardsEnv(const UpwardsEnv&) = delete;
   auto operator=(const UpwardsEnv&) -> UpwardsEnv& = delete;
   ~UpwardsEnv();
@@ -64,7 +64,6 @@ class UpwardsEnv {
   auto rewrite_fact(const Label& label) const -> trace::Fact;
   void record(const trace::Fact& fact) { recorder_->change(version_, fact.section, fact.key, fact.value); }
 
-  Terms& terms_;
   Draft& draft_;
   trace::Recorder* recorder_;
   std::vector<Entry> entries_;  // By label.

@@ -35,7 +35,7 @@ auto env_name(Env env) -> std::string_view { return std::array{"acc", "down", "u
 auto all_rules() -> std::span<const RuleInfo> { return rules; }
 auto info_of(Rule rule) -> const RuleInfo& { return rules[static_cast<size_t>(rule)]; }
 auto find_rule(std::string_view name) -> std::optional<Rule> {
-  const auto* const found = std::ranges::find(rules, name, &RuleInfo::name);
+  const auto found = std::ranges::find(rules, name, &RuleInfo::name);
   return found == rules.end() ? std::nullopt : std::optional(found->rule);
 }
 

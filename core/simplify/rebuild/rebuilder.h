@@ -17,7 +17,7 @@ struct RewrittenJump {
 
 class Rebuilder {
  public:
-  explicit Rebuilder(Simplifier& simplifier) : s(simplifier), env(s.terms, *s.draft, s.recorder) {}
+  explicit Rebuilder(Simplifier& simplifier) : s(simplifier), env(*s.draft, s.recorder) {}
 
   Simplifier& s;
   UpwardsEnv env;

@@ -103,7 +103,7 @@ class Speller {
     if (style != Style::code) return add(words, style == Style::type ? Ink::type : Ink::constant);
     while (!words.empty()) {
       const bool is_word = is_word_character(words.front());
-      const auto* end = std::ranges::find(words, !is_word, is_word_character);
+      const auto end = std::ranges::find(words, !is_word, is_word_character);
       add(take(words, static_cast<size_t>(end - words.begin())), is_word ? Ink::keyword : Ink::punctuation);
     }
   }
