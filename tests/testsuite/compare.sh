@@ -73,7 +73,7 @@ fi
 export -f observe compare
 export flambdascope tree work options unsuitable
 # shellcheck disable=SC2016 # The inner shell expands it.
-xargs -P "$jobs" -n 1 bash -c 'compare "$1"' compare <"$work/list" | tee "$work/results" | grep -av '^pass' || true
+xargs -P "$jobs" -n 1 bash -c 'compare "$1"' compare <"$work/list" | tee "$work/results" | grep --line-buffered -av '^pass' || true
 count() { grep -ac "^$1" "$work/results" || true; }
 echo "$(count pass) passed, $(count FAIL) failed, $(count skip) skipped"
 (($(count pass) > 0 && $(count pass) + $(count skip) == $(wc -l <"$work/list")))
