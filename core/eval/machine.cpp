@@ -19,6 +19,8 @@ enum PartialField : uint8_t {
 };
 constexpr int32_t most_arguments_at_once = 15;
 
+// Each of these calls takes room on the host's stack.
+constexpr size_t call_depth_limit = 128;
 constexpr uint64_t steps_per_clock_reading = 1U << 16U;
 
 auto is_partial(Value closure) -> bool {
@@ -52,13 +54,15 @@ Machine::Machine(const Terms& terms, const LinkedProgram& program, const RunOpti
 
 void Machine::run_unit(size_t position) { run(image.function_of_unit(position), std::array{unit}); }
 
-void Machine::call(Value closure, std::initializer_list<Value> args) {
+auto Machine::call(Value closure, std::initializer_list<Value> args) -> Value {
   std::vector registers{closure};
   registers.insert(registers.end(), args);
-  run(Image::function_of(Builtin::apply_1) + static_cast<int32_t>(args.size()) - 1, registers);
+  return run(Image::function_of(Builtin::apply_1) + static_cast<int32_t>(args.size()) - 1, registers);
 }
 
-void Machine::run(int32_t function, std::span<const Value> registers) {
+auto Machine::run(int32_t function, std::span<const Value> registers) -> Value {
+  if (calling_fibers.size() > call_depth_limit)
+    throw Stop{Ending::limit, "Domains and finalisers nest too deeply."};
   Fiber* const caller = fiber;
   const Position callers_position = position;
   if (caller != nullptr) caller->top = position.frame;
@@ -75,14 +79,15 @@ void Machine::run(int32_t function, std::span<const Value> registers) {
     }
   }
 
-  const Value exception = root.base()[0];
+  const Value outcome = root.base()[0];
   const bool has_raised = root.outcome == Fiber::on_raise;
   fibers.release(root);
   calling_fibers.pop_back();
   fiber = nullptr;
   if (caller != nullptr) switch_to(*caller);
   position = callers_position;
-  if (has_raised) throw Raised{exception};
+  if (has_raised) throw Raised{outcome};
+  return outcome;
 }
 
 void Machine::switch_to(Fiber& next) {

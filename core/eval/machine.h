@@ -24,7 +24,7 @@ class Machine {
 
   // These run OCaml code on a fiber of its own, and throw `Raised` if it raises. They may collect.
   void run_unit(size_t position);
-  void call(Value closure, std::initializer_list<Value> args);
+  auto call(Value closure, std::initializer_list<Value> args) -> Value;
 
   // Collects from within an external, which must hold no value afterwards.
   void collect();
@@ -75,6 +75,9 @@ class Machine {
   std::vector<Finaliser> finalisers;
   std::deque<Finaliser> due_finalisers;
   Value domain_state = unit;
+  std::vector<Value> held;  // What externals keep across a `call`.
+  int64_t domain = 0;
+  int64_t domain_count = 1;
   int64_t next_object_id = 0;
   int64_t next_synchroniser_id = 0;
   int64_t next_seed = 0;
@@ -84,7 +87,7 @@ class Machine {
   bool observed_costs = false;
 
  private:
-  void run(int32_t function, std::span<const Value> registers);
+  auto run(int32_t function, std::span<const Value> registers) -> Value;
   void switch_to(Fiber& next);
   auto start(Value* frame, Value closure, std::initializer_list<Value> args) -> Position;
   auto with_room(Value* frame, size_t words) -> Value*;

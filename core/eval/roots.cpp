@@ -18,6 +18,7 @@ class Roots {
     for (Fiber* caller : machine_.calling_fibers) keep_chain(caller);
     for (auto& named : machine_.named_values) collection_.keep(named.second);
     collection_.keep(machine_.domain_state);
+    for (Value& value : machine_.held) collection_.keep(value);
     for (Finaliser& finaliser : machine_.finalisers) collection_.keep(finaliser.function);
     for (Finaliser& finaliser : machine_.due_finalisers) {
       collection_.keep(finaliser.function);

@@ -1,6 +1,6 @@
 #include "eval/runtime/registry.h"
 
-// The world that a program sees: no arguments, no environment, one domain, no signals and no backtraces.
+// The world that a program sees: no arguments, no environment, one core, no signals and no backtraces.
 namespace flambdascope::eval {
 namespace {
 
@@ -31,6 +31,35 @@ void unlock(Machine& machine, Value mutex) {
   const bool was_free = try_lock(machine, mutex);
   --mutex[0].bits;
   if (was_free) raise_with(machine, "Sys_error", "Mutex.unlock: Operation not permitted");
+}
+
+void lock(Machine& machine, Value mutex) {
+  if (try_lock(machine, mutex)) return;
+  if (machine.domain == 0) raise_with(machine, "Sys_error", "Mutex.lock: Resource deadlock avoided");
+  throw Stop{Ending::missing, "The evaluator does not let one domain wait for another."};
+}
+
+// A domain runs to its end as soon as it is spawned, which is one of the schedules that OCaml allows.
+auto spawn(Machine& machine, Value body, Value termination) -> Int {
+  const Int id = machine.domain_count++;
+  const Int parent = std::exchange(machine.domain, id);
+  const int32_t site = machine.charged_site;
+  machine.held.insert(machine.held.end(), {termination, machine.domain_state});
+  Value outcome = unit;
+  uint32_t tag = 0;  // `Ok`
+  try {
+    outcome = machine.call(body, {unit});
+  } catch (const Raised& raised) {
+    outcome = raised.exception;
+    tag = 1;
+  }
+  machine.domain = parent;
+  machine.charged_site = site;
+  machine.domain_state = machine.held.back();
+  fields_of(machine, machine.held.end()[-2], 1)[0] =
+      make_block(machine, 0, {make_block(machine, tag, {outcome})});
+  machine.held.resize(machine.held.size() - 2);
+  return id;
 }
 
 auto no_backtrace(Machine& machine, Value /*ignored*/) -> Value { return machine.image.atom(); }
@@ -90,15 +119,14 @@ void define_backtraces(Registry& registry) {
 }
 
 void define_domain(Registry& registry) {
-  registry.add(
-      {"caml_ml_domain_id", "caml_ml_domain_index", "caml_ml_domain_cpu_relax"}, +[](Value) { return 0; });
+  registry.add("caml_domain_spawn", spawn);
+  registry.add("caml_ml_domain_id", +[](Machine& m, Value) { return m.domain; });
+  registry.add("caml_ml_domain_index", +[](Machine& m, Value) { return m.held.size() / 2; });
+  registry.add("caml_ml_domain_cpu_relax", +[](Value) {});
   registry.add("caml_recommended_domain_count", +[](Value) { return 1; });
   registry.add("caml_ml_mutex_new", make_synchroniser<mutex_form>);
   registry.add("caml_ml_mutex_try_lock", try_lock);
-  registry.add(
-      "caml_ml_mutex_lock", +[](Machine& m, Value mutex) {
-        if (!try_lock(m, mutex)) raise_with(m, "Sys_error", "Mutex.lock: Resource deadlock avoided");
-      });
+  registry.add("caml_ml_mutex_lock", lock);
   registry.add("caml_ml_mutex_unlock", unlock);
   registry.add("caml_ml_condition_new", make_synchroniser<condition_form>);
   registry.add({"caml_ml_condition_signal", "caml_ml_condition_broadcast"}, +[](Value) {});

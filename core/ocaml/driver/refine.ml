@@ -43,6 +43,9 @@ let narrow_test test operand bound =
   | Cgt when is_just_below bound -> rewrite Cge (bound + 1)
   | _ -> None
 
+let is_not_zero value = Lprim (Pintcomp Cne, [ value; lambda_unit ], Loc_unknown)
+let may_be_block facts id = (not (is_invented facts id)) && Lazy.force (Facts.binder facts id).shape <> Immediate
+
 let before_simplif facts lambda =
   match lambda with
   | Lprim (Pfield (index, kind, Mutable), ([ block ] as args), place) -> (
@@ -66,7 +69,9 @@ let before_simplif facts lambda =
       Option.value (narrow_test test operand bound) ~default:lambda
   (* A class tests its cache, which holds 0 or a closure. *)
   | Lifthenelse ((Lprim (Pfield (_, Pointer, Mutable), _, Loc_unknown) as cache), filled, empty) ->
-      Lifthenelse (Lprim (Pintcomp Cne, [ cache; lambda_unit ], Loc_unknown), filled, empty)
+      Lifthenelse (is_not_zero cache, filled, empty)
+  (* A variable of another type may be cast to [bool], to tell 0 from a block. *)
+  | Lifthenelse ((Lvar id as cast), yes, no) when may_be_block facts id -> Lifthenelse (is_not_zero cast, yes, no)
   | _ -> lambda
 
 (* The wrapper, and then the inner function if there is one. *)
@@ -83,7 +88,25 @@ let split_defaults facts id { kind; params; return; body; attr; loc } =
   | _ -> ());
   parts
 
+(* A recursive module starts as a block of stubs, which are overwritten once it is defined. *)
+let read_as_mutable id =
+  let rec is_within = function
+    | Lvar root -> Ident.same root id
+    | Lprim (Pfield _, [ block ], _) -> is_within block
+    | _ -> false
+  in
+  Lambda.map (function
+    | Lprim (Pfield (index, kind, Immutable), [ block ], place) when is_within block ->
+        Lprim (Pfield (index, kind, Mutable), [ block ], place)
+    | lambda -> lambda)
+
+let makes_stubs = function
+  | Lapply { ap_func = Lprim (Pfield _, [ Lprim (Pgetglobal unit, [], _) ], _); _ } -> Ident.name unit = "CamlinternalMod"
+  | _ -> false
+
 let after_simplif facts = function
+  | Llet (let_kind, value_kind, id, stubs, body) when makes_stubs stubs ->
+      Llet (let_kind, value_kind, id, stubs, read_as_mutable id body)
   | Llet (let_kind, value_kind, id, Lfunction definition, body) ->
       List.fold_left
         (fun body { id; def } -> Llet (let_kind, value_kind, id, Lfunction def, body))
