@@ -1,4 +1,4 @@
-(* Press the right arrow to step. *)
+(* Right arrow steps. Down skips on. *)
 
 (* Set Width to 32: this overflows. *)
 let big = 0x3fffffff + 1
@@ -15,7 +15,7 @@ let[@inline] area shape =
 let tile n = area (Rect (n, 3)) + 1
 
 (* This tail call becomes a loop. *)
-let rec sum total n =
+let[@inline never] rec sum total n =
   if n = 0 then total
   else sum (total + tile n) (n - 1)
 

@@ -47,7 +47,8 @@ auto fact_runs(const Recording& recording, trace::VersionId fact, trace::Detail 
   auto runs = trace::runs_of(recording.trace, change.key, detail);
   const auto value = trace::runs_of(recording.trace, change.value, detail);
   if (!runs.empty() && !value.empty()) {
-    const std::string_view link = info_of(change.section).link;
+    // An alias reads "x = y", and needs no other link.
+    const auto link = value.front().text.starts_with("= ") ? "" : info_of(change.section).link;
     runs.push_back({link.empty() ? " " : " " + std::string(link) + " ", trace::Ink::punctuation});
   }
   runs.insert(runs.end(), value.begin(), value.end());

@@ -14,7 +14,7 @@ using Edge = trace::Graph::Edge;
 constexpr float margin = 14;
 constexpr float title_size = 16;
 constexpr float smallest_zoom = 0.02F;
-constexpr float legible_zoom = 0.75F;
+constexpr float legible_zoom = 0.85F;
 
 auto vec(Point point) -> ImVec2 { return {point.x, point.y}; }
 auto has_body(const Block& block) -> bool {
@@ -25,7 +25,7 @@ auto measure(const Context& ui, const Block& block) -> Point {
   const auto title = trace::text_of(block_title(*ui.session.recording(), block, ui.preferences.detail));
   const float width = text_width(ui.mono(title_size), title) / ui.scale + 24;
   if (!has_body(block)) return {std::clamp(width, 56.0F, 240.0F), 26};
-  return {std::clamp(std::ceil(width / 24) * 24, 120.0F, 240.0F), 42};
+  return {std::clamp(std::ceil(width / 16) * 16, 112.0F, 240.0F), 42};
 }
 
 // Draws a diagram through a camera.
@@ -253,7 +253,7 @@ void GraphPanel::follow(Context& ui, ImVec2 view) {
   const ImRect whole(offset_, offset_ + vec(diagram_.layout.size) * zoom_);
   const bool could_fit = whole.GetWidth() + 2 * margin <= view.x && whole.GetHeight() + 2 * margin <= view.y;
   if (is_new || (is_resized && !is_steered_)) {
-    frame_graph(view, legible_zoom, ui.preferences.enlarged == Pane::graph ? 1.5F : 1);
+    frame_graph(view, legible_zoom, ui.preferences.enlarged == Pane::graph ? 1.5F : 1.1F);
   } else if (!is_steered_ && !panel.Contains(whole) && (could_fit || zoom_ > legible_zoom)) {
     frame_graph(view, legible_zoom, zoom_);
   }

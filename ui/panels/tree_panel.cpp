@@ -11,8 +11,58 @@ namespace {
 using Fold = Outline::Fold;
 using Mark = Outline::Mark;
 
+// In a longer outline each row takes one line, so that rows off screen need no measuring.
+constexpr size_t most_wrapped_rows = 400;
+constexpr float indent = 13;
+constexpr float gutter = 15;
+
 auto sign_of(Mark mark) -> std::string_view {
   return mark == Mark::added ? "+" : mark == Mark::removed ? "−" : " ";
+}
+
+// Indentation never takes more than half the width.
+auto levels_of(const Context& ui, const Outline::Line& line, float width) -> uint32_t {
+  return std::min(line.depth, static_cast<uint32_t>(std::max(0.0F, width / 2 / ui.px(indent))));
+}
+
+auto text_left(const Context& ui, const Outline::Line& line, float width) -> float {
+  return ui.px(gutter) + static_cast<float>(levels_of(ui, line, width) + 1) * ui.px(indent);
+}
+
+auto row_style(const Context& ui, int max_lines) -> RunStyle {
+  return {
+      .code = ui.mono(), .line_height = ui.row_height(), .max_lines = max_lines, .hanging_indent = ui.px(24)};
+}
+
+auto callee_of(const Recording& recording, trace::NodeId node) -> std::string_view {
+  const auto inlined = recording[node].inlined;
+  return inlined ? trace::text_of(recording.trace, recording.trace.inlined[inlined.index].callee) : "";
+}
+
+// Gives the place of the line's fold handle.
+auto draw_margin(Context& ui, const Outline::Line& line, ImRect row, uint32_t levels) -> ImRect {
+  const Palette& colours = ui.colours;
+  const bool is_removed = line.mark == Mark::removed;
+  const ImU32 mark_colour = is_removed ? colours.removed : colours.added;
+  if (line.mark != Mark::none) {
+    fill(row, faded(mark_colour, is_removed ? 0.08F : 0.12F));
+  } else if (line.is_focus) {
+    fill(row, faded(colours.focus, 0.2F));
+  } else if (is_hovered(row)) {
+    fill(row, faded(colours.text, 0.04F));
+  }
+  if (line.is_focus) fill({row.Min, {row.Min.x + ui.px(3), row.Max.y}}, colours.focus);
+  ImRect sign = cut_left(row, ui.px(gutter));
+  sign.Min.x += ui.px(5);
+  draw_centred(cut_top(sign, ui.row_height()), ui.mono(), mark_colour, sign_of(line.mark));
+  for (uint32_t level = 0; level < levels; ++level) {
+    const float x = std::floor(cut_left(row, ui.px(indent)).GetCenter().x);
+    fill({x, row.Min.y, x + 1, row.Max.y}, colours.border);
+  }
+  const ImRect handle(row.Min, row.Min + ImVec2(ui.px(indent), ui.row_height()));
+  if (line.fold != Fold::leaf)
+    draw_centred(handle, ui.icons(), colours.faint, line.fold == Fold::open ? icon::open : icon::closed);
+  return handle;
 }
 
 }  // namespace
@@ -32,27 +82,24 @@ void TreePanel::draw(Context& ui, ImRect area) {
   }
   const auto function = (*recording)[ui.moment().step].function;
   if (!function) return;
-  draw_text(
-      header, ui.sans(), ui.colours.muted,
-      ((*recording)[function].code ? "of " : "of the unit ") + std::string(recording->name_of(function)));
+  draw_text(header, ui.sans(), ui.colours.muted, "of " + std::string(recording->name_of(function)));
 
-  const float height = ui.row_height();
-  const ImRect signature = cut_top(area, height + ui.px(8));
+  const ImRect signature = cut_top(area, ui.row_height() + ui.px(8));
   fill(signature, ui.colours.sunken);
   draw_runs(ui, ui.runs((*recording)[function].header), signature.Min + ui.px(11, 4),
-            signature.GetWidth() - ui.px(20), {.code = ui.mono(), .line_height = height});
+            signature.GetWidth() - ui.px(20), row_style(ui, 1));
 
   const float wanted = follow(ui, area);
-  const auto& lines = outline_.lines();
-  const ScrollArea scrolling("tree", area, {0, static_cast<float>(lines.size()) * height + ui.px(8)},
-                             {-1, wanted});
+  const ScrollArea scrolling("tree", area, {0, tops_.back() + ui.px(4)}, {-1, wanted});
   scroll_ = scrolling.scroll.y;
-  if (lines.empty()) draw_placeholder(ui, area, "Empty so far. Rows appear as conversion makes them.");
-  for (auto index = static_cast<size_t>(std::max(0.0F, scroll_ - ui.px(4)) / height); index < lines.size();
-       ++index) {
-    const float top = scrolling.origin.y + ui.px(4) + static_cast<float>(index) * height;
+  if (outline_.lines().empty())
+    draw_placeholder(ui, area, "Empty so far. Rows appear as conversion makes them.");
+  const auto first = std::max<ptrdiff_t>(std::ranges::upper_bound(tops_, scroll_) - tops_.begin(), 1) - 1;
+  for (auto index = static_cast<size_t>(first); index < outline_.lines().size(); ++index) {
+    const float top = scrolling.origin.y + tops_[index];
     if (top > area.Max.y) break;
-    draw_line(ui, lines[index], {scrolling.view.Min.x, top, scrolling.view.Max.x, top + height});
+    draw_line(ui, index,
+              {scrolling.view.Min.x, top, scrolling.view.Max.x, scrolling.origin.y + tops_[index + 1]});
   }
 }
 
@@ -62,7 +109,14 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
   const Moment old = std::exchange(moment_, ui.moment());
   const bool is_picked = std::exchange(selection_, ui.session.selection()) != ui.session.selection();
   if (old.generation != moment_.generation) outline_.forget_folds();
-  if (std::exchange(is_refolded_, false) || old != moment_) outline_.show(recording, moment_.step);
+  const bool is_stale = std::exchange(is_refolded_, false) || old != moment_;
+  if (is_stale) outline_.show(recording, moment_.step);
+  const float width = area.GetWidth() - ImGui::GetStyle().ScrollbarSize;
+  if (is_stale || width_ != width || scale_ != ui.scale) {
+    width_ = width;
+    scale_ = ui.scale;
+    measure(ui);
+  }
 
   const auto& lines = outline_.lines();
   std::optional<size_t> target;
@@ -74,60 +128,48 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
     if (found != lines.end()) target = static_cast<size_t>(found - lines.begin());
   }
   if (!target) return -1;
-  size_t end = *target + 1;
+  size_t first = *target;
+  size_t end = first + 1;
+  if (first > 0 && lines[first - 1].mark == Mark::removed) --first;
   while (end < lines.size() && lines[end].mark != Mark::none) ++end;
-  const float height = ui.row_height();
-  return scroll_to_show(scroll_, area.GetHeight() - ui.px(8), static_cast<float>(*target) * height,
-                        static_cast<float>(end) * height, 2 * height);
+  return scroll_to_show(scroll_, area.GetHeight(), tops_[first], tops_[end], 2 * ui.row_height());
 }
 
-void TreePanel::draw_line(Context& ui, const Outline::Line& line, ImRect row) {
+void TreePanel::measure(const Context& ui) {
   const Recording& recording = *ui.session.recording();
-  const Palette& colours = ui.colours;
-  const trace::Node& node = recording[line.node];
-  const ImRect whole = row;
+  const bool wraps = outline_.lines().size() <= most_wrapped_rows;
+  tops_.assign(1, ui.px(4));
+  for (const Outline::Line& line : outline_.lines()) {
+    const float room = width_ - text_left(ui, line, width_);
+    tops_.push_back(tops_.back() +
+                    (wraps ? measure_runs(ui.runs(recording[line.node].label), room, row_style(ui, 3)).size.y
+                           : ui.row_height()));
+  }
+}
+
+void TreePanel::draw_line(Context& ui, size_t index, const ImRect& whole) {
+  const Recording& recording = *ui.session.recording();
+  const Outline::Line& line = outline_.lines()[index];
   const bool is_removed = line.mark == Mark::removed;
   const bool is_picked = !is_removed && selection_.has(recording, line.node);
-  const ImU32 mark_colour = is_removed ? colours.removed : colours.added;
-  if (line.mark != Mark::none) {
-    fill(row, faded(mark_colour, is_removed ? 0.08F : 0.12F));
-  } else if (line.is_focus) {
-    fill(row, faded(colours.focus, 0.2F));
-  } else if (is_hovered(row)) {
-    fill(row, faded(colours.text, 0.04F));
-  }
-  if (line.is_focus) fill({row.Min, {row.Min.x + ui.px(3), row.Max.y}}, colours.focus);
-  if (is_picked) outline(inset(row, ui.px(1, 0)), colours.picked, ui.px(3));
-  row.Min.x += ui.px(5);
-  draw_centred(cut_left(row, ui.px(10)), ui.mono(), mark_colour, sign_of(line.mark));
+  const ImRect handle = draw_margin(ui, line, whole, levels_of(ui, line, width_));
+  if (is_picked) outline(inset(whole, ui.px(1, 0)), ui.colours.picked, ui.px(3));
 
-  const float step = ui.px(13);
-  const auto levels =
-      std::min(line.depth, static_cast<uint32_t>(std::max(0.0F, row.GetWidth() * 0.5F / step)));
-  for (uint32_t level = 0; level < levels; ++level) {
-    const float x = std::floor(cut_left(row, step).GetCenter().x);
-    fill({x, row.Min.y, x + 1, row.Max.y}, colours.border);
+  RunStyle style = row_style(ui, static_cast<int>(std::lround(whole.GetHeight() / ui.row_height())));
+  style.colour = is_removed ? ui.colours.removed : 0;
+  style.is_struck = is_removed;
+  const trace::Runs runs = ui.runs(recording[line.node].label);
+  const auto drawn = draw_runs(ui, runs, handle.GetTR(), width_ - text_left(ui, line, width_), style);
+  const auto callee = callee_of(recording, line.node);
+  if (!callee.empty() &&
+      (visible_rows_.empty() || callee != callee_of(recording, outline_.lines()[index - 1].node))) {
+    const auto note = "from " + std::string(callee);
+    ImRect rest(handle.Max.x + drawn.size.x + ui.px(10), whole.Min.y, whole.Max.x - ui.px(6), handle.Max.y);
+    if (text_width(ui.sans(14), note) < rest.GetWidth()) put_right(rest, ui.sans(14), ui.colours.faint, note);
   }
-  const ImRect handle = cut_left(row, step);
-  if (line.fold != Fold::leaf)
-    draw_centred(handle, ui.icons(), colours.faint, line.fold == Fold::open ? icon::open : icon::closed);
-  row.Max.x -= ui.px(6);
-
-  const trace::Runs runs = ui.runs(node.label);
-  const auto drawn = draw_runs(ui, runs, row.Min, row.GetWidth(),
-                               {.code = ui.mono(),
-                                .line_height = row.GetHeight(),
-                                .colour = is_removed ? colours.removed : 0,
-                                .is_struck = is_removed});
-  row.Min.x += drawn.size.x + ui.px(12);
-  if (node.inlined) {
-    const auto note = "from " + std::string(trace::text_of(
-                                    recording.trace, recording.trace.inlined[node.inlined.index].callee));
-    if (text_width(ui.sans(14), note) < row.GetWidth()) put_right(row, ui.sans(14), colours.faint, note);
-  }
+  ui.widgets.emplace_back("row." + std::to_string(visible_rows_.size()), whole);
   visible_rows_.push_back(std::string(sign_of(line.mark)) + std::string(2 * line.depth + 1, ' ') +
                           trace::text_of(runs));
-  ui.widgets.emplace_back("row." + std::to_string(visible_rows_.size() - 1), whole);
 
   if (line.fold != Fold::leaf && is_clicked({whole.Min, handle.Max})) {
     outline_.toggle(recording, line.node);

@@ -9,14 +9,18 @@ namespace flambdascope::ui {
 class TreePanel {
  public:
   void draw(Context& ui, ImRect area);
-  // The text of the rows that were on screen, each after its indentation and its mark.
+  // The text of the rows that were on screen, each after its mark and its indentation.
   auto visible_rows() const -> const std::vector<std::string>& { return visible_rows_; }
 
  private:
   auto follow(Context& ui, const ImRect& area) -> float;
-  void draw_line(Context& ui, const Outline::Line& line, ImRect row);
+  void measure(const Context& ui);
+  void draw_line(Context& ui, size_t index, const ImRect& whole);
 
   Outline outline_;
+  std::vector<float> tops_;  // Of each line, and then the bottom of the last.
+  float width_ = 0;          // What they were measured for.
+  float scale_ = 0;
   Moment moment_;
   Selection selection_;
   bool is_refolded_ = false;
