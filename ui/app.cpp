@@ -49,9 +49,10 @@ class App::State {
 
   void draw() {
     const ImGuiIO& io = ImGui::GetIO();
-    if (io.MouseDelta != ImVec2() || ImGui::IsAnyMouseDown()) pointer_moved_at = ImGui::GetTime();
-    if (!ImGui::GetCurrentContext()->InputEventsTrail.empty() && io.MouseDelta == ImVec2())
-      pointer_moved_at.reset();
+    for (const ImGuiInputEvent& event : ImGui::GetCurrentContext()->InputEventsTrail) {
+      pointer_moved_at =
+          event.Type == ImGuiInputEventType_MousePos ? std::optional(ImGui::GetTime()) : std::nullopt;
+    }
     is_dark = preferences.dark.value_or(platform.prefers_dark());
     Context ui{session, preferences, palette(is_dark), fonts, platform.scale() * preferences.zoom, is_dark};
     apply_style(ui.colours, ui.scale);

@@ -176,6 +176,34 @@ TEST_F(AppTest, StepsThroughOneFunction) {
   }
 }
 
+TEST_F(AppTest, ASelectionLastsAcrossSteps) {
+  open({{"files", {{"a.ml", "let f\nparameter = parameter + 1"}}}});
+  const auto editor = state["widgets"]["editor"].get<std::array<float, 4>>();
+  const ImVec2 on_second_line(editor[0] + 70, editor[1] + 36);
+  drag(on_second_line, on_second_line);
+  EXPECT_EQ(state["selection"], "parameter");
+  click("last");
+  EXPECT_EQ(state["selection"], "parameter");
+  press(ImGuiKey_Escape);
+  EXPECT_EQ(state["selection"], "");
+}
+
+TEST_F(AppTest, SwitchesARuleOff) {
+  click("rules");
+  click("rule.fold_constant");
+  press(ImGuiKey_Escape);
+  click("last");
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("1073741823 + 1")));
+}
+
+TEST_F(AppTest, ShowsAndFoldsAFunctionsBody) {
+  open({{"files", {{"a.ml", "let f x = x * x"}}}});
+  click("last");
+  EXPECT_THAT(strings("rows"), testing::Not(Contains(HasSubstr("x * x"))));
+  click("unfold");
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("x * x")));
+}
+
 TEST_F(AppTest, RenamesAndReordersFiles) {
   open({{"files", {{"a.ml", "let y = B.x"}}}});
   click("add_file");

@@ -23,7 +23,7 @@ auto Selection::of_node(const Recording& recording, NodeId node) -> Selection {
 }
 
 auto Selection::at_source(const Recording& recording, std::string_view file, const SourceMap& map,
-                          size_t offset) -> Selection {
+                          size_t offset, std::string_view word) -> Selection {
   Selection best;
   size_t best_size = SIZE_MAX;
   const auto is_better = [&](PlaceId place) {
@@ -35,7 +35,9 @@ auto Selection::at_source(const Recording& recording, std::string_view file, con
   };
   for (NameId name{0}; name.index < recording.trace.names.size(); ++name.index) {
     const trace::Name& entry = recording.trace.names[name.index];
-    if (entry.sort == trace::Name::Sort::variable && is_better(entry.place)) best = of_name(recording, name);
+    if (entry.sort == trace::Name::Sort::variable && trace::text_of(recording.trace, entry.text) == word &&
+        is_better(entry.place))
+      best = of_name(recording, name);
   }
   for (const trace::Node& node : recording.trace.nodes) {
     if (node.sort == trace::Node::Sort::function || !is_better(node.place)) continue;

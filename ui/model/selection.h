@@ -13,9 +13,9 @@ class Selection {
   // A continuation's handler and a variable's binding light up with it.
   static auto of_name(const Recording& recording, trace::NameId name) -> Selection;
   static auto of_node(const Recording& recording, trace::NodeId node) -> Selection;
-  // The innermost name or row that came from around this offset of a file.
+  // The variable that `word` binds at this offset of a file, or else the rows that came from around there.
   static auto at_source(const Recording& recording, std::string_view file, const SourceMap& map,
-                        size_t offset) -> Selection;
+                        size_t offset, std::string_view word) -> Selection;
 
   auto has(const Recording& recording, trace::NameId name) const -> bool;
   auto has(const Recording& recording, trace::NodeId node) const -> bool;

@@ -70,8 +70,10 @@ void go_to(Session& session, const Diagnostic& diagnostic) {
 
 void select_at(Session& session, const Document& document, size_t offset) {
   if (const Recording* recording = session.recording()) {
+    const auto [begin, end] = document.buffer.word_at(offset);
+    const auto word = std::string_view(document.buffer.text()).substr(begin, end - begin);
     session.selection() =
-        Selection::at_source(*recording, document.name, map_of(*recording, document), offset);
+        Selection::at_source(*recording, document.name, map_of(*recording, document), offset, word);
   }
 }
 

@@ -74,11 +74,12 @@ void Screen::draw_panes(Context& ui, ImRect area) {
   }
   run_.draw(ui, left);
 
-  // A graph needs height, so on a low screen it stands beside the tree and not under it.
-  const bool is_low = area.GetHeight() < ui.px(620) && area.GetWidth() > ui.px(700);
-  ImRect middle = split(ui, area, {"divider.environment", ImGuiAxis_X, is_low ? 0.68F : 0.62F, 240, 170},
+  // Terms and graphs are both tall and narrow, so they stand side by side where there is room.
+  const bool is_wide = area.GetWidth() > ui.px(700);
+  ImRect middle = split(ui, area, {"divider.environment", ImGuiAxis_X, is_wide ? 0.69F : 0.62F, 240, 170},
                         environment_share_);
-  const Divider divider{"divider.tree", is_low ? ImGuiAxis_X : ImGuiAxis_Y, is_low ? 0.58F : 0.52F, 110, 110};
+  const Divider divider{"divider.tree", is_wide ? ImGuiAxis_X : ImGuiAxis_Y, is_wide ? 0.56F : 0.52F, 110,
+                        110};
   tree.draw(ui, split(ui, middle, divider, tree_share_));
   graph.draw(ui, middle);
   environment.draw(ui, area);

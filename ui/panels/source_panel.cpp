@@ -57,7 +57,9 @@ void draw_problem(Context& ui, ImRect& area) {
   const Diagnostic* error = ui.session.first_error();
   const Diagnostic& shown = error != nullptr ? *error : all.front();
   const ImU32 colour = error != nullptr ? ui.colours.removed : ui.colours.refined;
-  const trace::Runs message{{shown.message}};
+  // A warning starts with its number and name, which its tooltip has.
+  const size_t label_end = error == nullptr ? shown.message.find("]: ") : std::string::npos;
+  const trace::Runs message{{shown.message.substr(label_end == std::string::npos ? 0 : label_end + 3)}};
   const int room = std::max(1, static_cast<int>(area.GetHeight() * 0.35F / ui.px(19)));
   const RunStyle style{
       .code = ui.mono(16), .line_height = ui.px(19), .max_lines = error != nullptr ? room : 1};

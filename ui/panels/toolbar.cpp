@@ -92,7 +92,7 @@ void choose_rules(Context& ui, ImRect& bar) {
                       .help = "Switch optimisations off, and see what is lost",
                       .look = Button::Look::framed,
                       .opens_menu = true};
-  Menu menu(ui, "rules", menu_button(ui, cut_left(bar, button_width(ui, button)), button), ui.px(360));
+  Menu menu(ui, "rules", menu_button(ui, cut_left(bar, button_width(ui, button)), button), ui.px(390));
   if (!menu) return;
   if (menu.item({.name = "all_rules",
                  .icon = icon::undo,
@@ -188,10 +188,9 @@ void draw_toolbar(Context& ui, ImRect bar) {
     if (is_roomy) put_left(bar, ui.sans(15), ui.colours.muted, text, ui.px(8));
   };
   show_help(ui, bar);
-  if (draw_button(ui, cut_right(bar, ui.px(32)),
-                  {.name = "theme",
-                   .icon = ui.is_dark ? icon::sun : icon::moon,
-                   .help = ui.is_dark ? "Light theme" : "Dark theme"})) {
+  if (draw_button(
+          ui, cut_right(bar, ui.px(32)),
+          {.name = "theme", .icon = icon::contrast, .help = ui.is_dark ? "Light theme" : "Dark theme"})) {
     ui.preferences.dark = !ui.is_dark;
   }
   choose_view(ui, bar);

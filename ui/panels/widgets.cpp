@@ -207,8 +207,10 @@ auto draw_tooltip(Context& ui, double rested_for) -> std::optional<double> {
                    ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PopStyleVar();
   draw_runs(ui, ui.tooltip, corner + padding, width, style);
+  // ImGui hides a tooltip for its first frame.
+  const bool is_hidden = ImGui::GetCurrentWindow()->Hidden;
   ImGui::End();
-  return std::nullopt;
+  return is_hidden ? std::optional(0.0) : std::nullopt;
 }
 
 }  // namespace flambdascope::ui
