@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
+#include <ctime>
 #include <random>
 
 #include "support/trace_sketch.h"
@@ -15,11 +15,12 @@
 namespace flambdascope::ui {
 namespace {
 
+// Of processor time, which other work on the machine does not add to.
 template <class Work>
 auto milliseconds(Work work) -> double {
-  const auto start = std::chrono::steady_clock::now();
+  const std::clock_t start = std::clock();
   work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 // 500 functions of 2,000 steps. Each step adds a row and a fact, and one fact in ten outlives its function.

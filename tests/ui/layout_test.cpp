@@ -39,6 +39,11 @@ TEST(GraphLayout, LeavesEarlierBoxesWhereTheyWere) {
   for (size_t box = 0; box < 4; ++box) EXPECT_EQ(before.boxes[box].corner, after.boxes[box].corner);
 }
 
+TEST(GraphLayout, KeepsAnUnreachedBoxInItsLayer) {
+  const auto boxes = lay_out(4, {{0, 2}, {1, 3}, {2, 3}}).boxes;
+  EXPECT_EQ(boxes[1].corner.y, boxes[2].corner.y);
+}
+
 TEST(GraphLayout, NeverDrawsThroughABox) {
   std::mt19937 random(7);
   for (int round = 0; round < 300; ++round) {

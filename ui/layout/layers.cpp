@@ -34,6 +34,7 @@ class Layerer {
     for (uint32_t box = 0; box < count_; ++box) search(box);
     find_loops();
     rank();
+    lower_unreached_boxes();
     return std::move(result_);
   }
 
@@ -144,6 +145,15 @@ class Layerer {
       }
     }
     result_.layer.resize(count_);
+  }
+
+  // A box that has just lost its last way in should stay where it was, and not leap to the top.
+  void lower_unreached_boxes() {
+    for (uint32_t box = 1; box < count_; ++box) {
+      if (!incoming_[box].empty() || result_.outgoing[box].empty()) continue;
+      const auto layer_of_target = [&](uint32_t link) { return result_.layer[links_[link].to]; };
+      result_.layer[box] = layer_of_target(std::ranges::min(result_.outgoing[box], {}, layer_of_target)) - 1;
+    }
   }
 
   std::span<const Link> links_;

@@ -60,11 +60,14 @@ void draw_legend(Context& ui, ImRect bar) {
 }  // namespace
 
 void EnvironmentPanel::draw(Context& ui, ImRect area) {
-  panel_header(ui, area, Pane::environment, "Environment");
+  const ImRect header = panel_header(ui, area, Pane::environment, "Environment");
   visible_changes_.clear();
   if (ui.session.recording() == nullptr) return;
   const bool has_moved = std::exchange(moment_, ui.moment()) != ui.moment();
   if (has_moved) sheet_ = fact_sheet(*ui.session.recording(), moment_.previous, moment_.step);
+  if (std::ranges::all_of(sheet_, [](const FactSection& section) { return section.changed.empty(); })) {
+    draw_text(header, ui.sans(), ui.colours.muted, "unchanged");
+  }
   draw_legend(ui, inset(cut_bottom(area, ui.px(22)), ui.px(11, 0)));
 
   const ScrollArea scrolling("environment", area, {0, height_}, {-1, has_moved ? 0.0F : -1.0F});

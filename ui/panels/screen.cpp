@@ -75,7 +75,7 @@ void Screen::draw_panes(Context& ui, ImRect area) {
   run_.draw(ui, left);
 
   // Terms and graphs are both tall and narrow, so they stand side by side where there is room.
-  const bool is_wide = area.GetWidth() > ui.px(700);
+  const bool is_wide = area.GetWidth() > std::min(ui.px(700), 1.5F * area.GetHeight());
   ImRect middle = split(ui, area, {"divider.environment", ImGuiAxis_X, is_wide ? 0.69F : 0.62F, 240, 170},
                         environment_share_);
   const Divider divider{"divider.tree", is_wide ? ImGuiAxis_X : ImGuiAxis_Y, is_wide ? 0.56F : 0.52F, 110,

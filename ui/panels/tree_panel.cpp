@@ -112,7 +112,8 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
   const bool is_stale = std::exchange(is_refolded_, false) || old != moment_;
   if (is_stale) outline_.show(recording, moment_.step);
   const float width = area.GetWidth() - ImGui::GetStyle().ScrollbarSize;
-  if (is_stale || width_ != width || scale_ != ui.scale) {
+  const bool is_resized = width_ != width || scale_ != ui.scale;
+  if (is_stale || is_resized) {
     width_ = width;
     scale_ = ui.scale;
     measure(ui);
@@ -120,7 +121,7 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
 
   const auto& lines = outline_.lines();
   std::optional<size_t> target;
-  if (old != moment_) {
+  if (old != moment_ || is_resized) {
     target = outline_.line_of_interest();
   } else if (is_picked && !ImGui::IsMouseHoveringRect(area.Min, area.Max)) {
     const auto found =
