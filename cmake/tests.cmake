@@ -22,6 +22,10 @@ add_test_program(core_tests tests/core)
 if(FLAMBDASCOPE_GUI AND NOT EMSCRIPTEN)
   add_test_program(ui_tests tests/ui flambdascope_ui)
 endif()
+if(NOT EMSCRIPTEN)
+  add_test_program(cli_tests tests/cli)
+  add_dependencies(cli_tests flambdascope)
+endif()
 
 # The program generator. It starts processes, so it is native only.
 if(NOT EMSCRIPTEN)

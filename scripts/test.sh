@@ -18,8 +18,9 @@ run_googletest() {
 }
 
 test_native() {
-  build_tree native core_tests ui_tests flambdascope
+  build_tree native core_tests cli_tests ui_tests flambdascope
   run_googletest build/native/bin/core_tests
+  run_googletest build/native/bin/cli_tests
   run_googletest build/native/bin/ui_tests
 }
 
