@@ -59,7 +59,7 @@ TEST(FrontEnd, PlacesIgnoreLineDirectives) {
 TEST(FrontEnd, KeepsPlacesThroughGarbageCollections) {
   std::string source = "let f g =\n";
   for (int line = 0; line < 1500; ++line) source += "g 0;\n";
-  const std::string text = lambda_of(source + "()");
+  const std::string text = lambda_of(source + "g 1");
   EXPECT_THAT(text, AllOf(has_all(" 0@2:2-3)", " 0@1501:2-3)"), Not(HasSubstr(" 0)"))));
 }
 
@@ -79,6 +79,8 @@ TEST(FrontEnd, AnyFileNameGivesAModuleName) {
   EXPECT_EQ(unit_name_of("01.intro.ml"), "Unit_01_intro");
   EXPECT_EQ(unit_name_of("camlinternalOO.ml"), "Unit_CamlinternalOO");
   EXPECT_EQ(unit_name_of(".ml"), "Unit");
+  EXPECT_EQ(unit_name_of("élève.ml"), "Élève");
+  EXPECT_EQ(unit_name_of("caf\xe9 2.ml"), "Caf_2");
 }
 
 TEST(FrontEnd, FilesMayBeNamedLikeTheLibrary) {
