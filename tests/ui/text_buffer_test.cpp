@@ -110,6 +110,7 @@ auto colours_of(std::string_view text) -> std::string {
 TEST(OcamlTokens, KnowsTheAwkwardCases) {
   EXPECT_EQ(colours_of(R"ml((*(**)"*)"*)x)ml"), "ccccccccccccp");
   EXPECT_EQ(colours_of(R"('"' 'a '\'' x')"), "sss.pp.ssss.pp");
+  EXPECT_EQ(colours_of("[@a b] [@c \"d\"]"), "aaaaaa.aaa.sss.");
   EXPECT_EQ(colours_of("{a||}|a} 1e-3 0xe-3"), "ssssssss.nnnn.nnn.n");
   EXPECT_EQ(colours_of("let[@inline] M \"open\\"), "kkkaaaaaaaaa.C.ssssss");
 }

@@ -76,7 +76,10 @@ auto attribute_length(std::string_view text) -> size_t {
   if (!text.starts_with("[@")) return 0;
   size_t at = std::min(text.find_first_not_of('@', 1), text.size());
   at += word_length(text.substr(at));
-  return text.substr(at).starts_with(']') ? at + 1 : at;
+  // A payload of plain words counts as part of it.
+  size_t end = at;
+  while (end < text.size() && (text[end] == ' ' || is_identifier_byte(text[end]))) ++end;
+  return text.substr(end).starts_with(']') ? end + 1 : at;
 }
 
 auto next_token(std::string_view text) -> std::pair<Token, size_t> {
