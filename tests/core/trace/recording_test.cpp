@@ -1,0 +1,110 @@
+// The trace is what really happened: these hold it against the passes' own data structures and results.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/rules/examples.h"
+#include "fexpr/printer.h"
+#include "support/programs.h"
+#include "trace/view/environment.h"
+#include "trace/view/tree.h"
+
+namespace flambdascope {
+namespace {
+
+using namespace trace;
+
+// The whole unit in full detail, with names numbered in order of appearance.
+auto tree_up_to_renaming(const Trace& trace, StepId step) -> std::string {
+  std::map<NameId, size_t> numbers;
+  std::string text;
+  for (const Row& row : rows_at(trace, trace.functions[0].body, step)) {
+    text.append(row.depth, ' ');
+    for (const Run& run : runs_of(trace, trace.nodes[row.node.index].label, Detail::full, SIZE_MAX)) {
+      text += !run.name ? run.text
+                        : fmt::format("{}/{}", text_of(trace, trace.names[run.name.index].text),
+                                      numbers.try_emplace(run.name, numbers.size()).first->second);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+auto tree_of(const Terms& terms, const Unit& unit) -> std::string {
+  Trace trace;
+  Recorder(terms, trace).show_unit(unit);
+  return tree_up_to_renaming(trace, {0});
+}
+
+auto step_of(const Trace& trace, Rule rule) -> StepId {
+  return {static_cast<uint32_t>(std::ranges::find(trace.steps, rule, &Step::rule) - trace.steps.begin())};
+}
+
+void expect_tree_follows_terms(const Program& program, Level level) {
+  const Compilation traced = shared_compiler().compile(program, {.level = level, .trace = true});
+  const CompiledUnit& unit = traced.units[0];
+  EXPECT_EQ(tree_up_to_renaming(traced.trace, step_of(traced.trace, Rule::finish_conversion)),
+            tree_of(traced.terms, level == Level::classic ? unit.simplified : unit.raw));
+  EXPECT_EQ(tree_up_to_renaming(traced.trace, {size_of(traced.trace.steps) - 1}), tree_of(traced.terms, unit.simplified));
+
+  const Compilation plain = shared_compiler().compile(program, {.level = level});
+  EXPECT_EQ(print_unit(traced.terms, unit.simplified), print_unit(plain.terms, plain.units[0].simplified));
+  EXPECT_EQ(traced.firings, plain.firings);
+  EXPECT_TRUE(plain.trace.steps.empty());
+}
+
+void expect_history_replays(const Program& program, Level level, size_t stride) {
+  std::vector<std::vector<Fact>> live;
+  const Compilation traced = shared_compiler().compile(program, {.level = level, .trace = true}, [&](std::span<const Fact> facts) {
+    live.emplace_back(facts.begin(), live.size() % stride == 0 ? facts.end() : facts.begin());
+  });
+  const Trace& trace = traced.trace;
+  ASSERT_EQ(live.size(), trace.steps.size());
+
+  const auto line = [&](const auto& fact) {
+    return fmt::format("{}: {} ({}) {}", info_of(fact.section).name, text_of(trace, fact.key, Detail::full), fact.key.bits(),
+                       text_of(trace, fact.value, Detail::full));
+  };
+  const EnvironmentHistory history(trace);
+  for (size_t step = 0; step < live.size(); step += stride) {
+    std::multiset<std::string> expected;
+    std::multiset<std::string> replayed;
+    for (const Fact& fact : live[step]) expected.insert(line(fact));
+    for (const VersionId fact : history.facts_at({static_cast<uint32_t>(step)})) replayed.insert(line(trace.changes[fact.index]));
+    ASSERT_EQ(replayed, expected) << "at step " << step;
+  }
+}
+
+TEST(Recording, HoldsForEveryRulesExample) {
+  for (const RuleExample& example : rule_examples()) {
+    SCOPED_TRACE(example.fires);
+    const Program program = read_program(std::string(example.fires));
+    expect_tree_follows_terms(program, example.level);
+    expect_history_replays(program, example.level, 1);
+  }
+}
+
+class RecordingTest : public testing::TestWithParam<std::string> {
+ protected:
+  static auto program() -> Program { return read_program(*read_test_program_file(GetParam() + ".ml")); }
+};
+
+TEST_P(RecordingTest, TheTreeStartsRawAndEndsAsTheResultAndTracingChangesNothing) {
+  const Program source = program();
+  for (const Level level : {Level::classic, Level::o1, Level::o3}) expect_tree_follows_terms(source, level);
+}
+
+INSTANTIATE_TEST_SUITE_P(Programs, RecordingTest, testing::ValuesIn(test_program_names()), [](const auto& each) { return each.param; });
+
+TEST(Recording, TheReplayedEnvironmentIsTheLiveOneInWholePrograms) {
+  for (const char* name : {"list_closure.ml", "local_exn.ml", "mut_record.ml"}) {
+    const Program program = read_program(*read_test_program_file(name));
+    for (const Level level : {Level::classic, Level::o3}) expect_history_replays(program, level, 7);
+  }
+}
+
+}  // namespace
+}  // namespace flambdascope
