@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "terms/traverse.h"
+#include "trace/closure_layouts.h"
 
 namespace flambdascope {
 namespace {
@@ -44,6 +45,7 @@ auto Acc::new_short_symbol() -> SymbolId {
 
 auto Acc::declare(const Statement& definition) -> trace::NodeId {
   definitions_.push_back(definition);
+  add_slot_constraints(definition);
   if (const auto* let = std::get_if<LetSymbol>(&definition.form)) shareable_.add(*let);
   if (recorder_ == nullptr) return {};
   record(definition_fact(definition));
@@ -113,6 +115,22 @@ auto Acc::continuation_known_arguments(ContId cont) const -> std::optional<Range
 void Acc::add_size(int32_t size) {
   size_ += size;
   if (size != 0 && recorder_ != nullptr) record(state_facts()[running_size]);
+}
+
+void Acc::add_slot_constraints(const Statement& statement) {
+  const auto* let = std::get_if<LetPrimitive>(&statement.form);
+  if (let != nullptr && let->primitive.op == Op::project_value_slot) slot_constraints_.projected.insert({let->primitive.index});
+  const auto* closures = std::get_if<LetClosures>(&statement.form);
+  if (closures == nullptr) return;
+  slot_constraints_.sets.push_back(closures->set);
+  if (recorder_ != nullptr) record(slots_fact(closures->set));
+}
+
+auto Acc::assign_slot_offsets() -> const std::vector<trace::Fact>& {
+  if (recorder_ == nullptr) return layouts_;
+  layouts_ = trace::closure_layouts(terms_, recorder_->words, slot_constraints_, Section::classic_layouts);
+  for (const trace::Fact& fact : layouts_) record(fact);
+  return layouts_;
 }
 
 void Acc::set_seen_a_function(bool seen) {
@@ -209,6 +227,14 @@ auto Acc::closure_fact(const ClosureInfo& info) const -> trace::Fact {
                     body.return_cont, body.exn_cont)};
 }
 
+auto Acc::slots_fact(SetId id) const -> trace::Fact {
+  auto& words = recorder_->words;
+  const SetOfClosures& set = terms_[id];
+  const trace::Atom first = words.atom(terms_[set.functions].front().slot);
+  const trace::Atom functions = words.count(set.functions.size, "function slot");
+  return {Section::slot_offsets, first, words.say("{0} and {1} in one block", functions, words.count(set.captures.size, "value slot"))};
+}
+
 auto Acc::approximation_fact(Simple name) const -> trace::Fact {
   auto& words = recorder_->words;
   const ApproximationId known =
@@ -250,6 +276,11 @@ void Acc::list_facts(std::vector<trace::Fact>& facts) const {
   }
   for (const auto& entry : symbol_approximations_) add(approximation_fact(entry.first));
   for (const ClosureInfo& info : closure_infos_) add(closure_fact(info));
+  tsl::robin_set<FunctionSlotId> seen;
+  for (const SetId set : slot_constraints_.sets | std::views::reverse) {
+    if (seen.insert(terms_[terms_[set].functions].front().slot).second) add(slots_fact(set));
+  }
+  std::ranges::for_each(layouts_, add);
   std::ranges::for_each(state_facts(), add);
 }
 

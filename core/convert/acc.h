@@ -5,6 +5,7 @@
 
 #include "convert/approximation.h"
 #include "terms/shared_constants.h"
+#include "terms/slot_offsets.h"
 #include "trace/recorder.h"
 
 namespace flambdascope {
@@ -49,6 +50,12 @@ class Acc {
   void add_size(int32_t size);
   auto size() const -> int32_t { return size_; }
 
+  // Slot offsets. Only classic mode assigns them here, since the simplifier makes sets of its own.
+  // An inlined body is written out statement by statement, which brings its constraints with it.
+  void add_slot_constraints(const Statement& statement);
+  // Gives the layouts, if they are traced.
+  auto assign_slot_offsets() -> const std::vector<trace::Fact>&;
+
   void push_closure_info(CodeId code, bool is_lone_recursive);
   auto pop_closure_info() -> ClosureInfo;
   // Whether the body that is being converted has defined a function.
@@ -77,6 +84,7 @@ class Acc {
   auto uses_fact(trace::Atom name, uint32_t uses) const -> trace::Fact;
   auto application_fact(ContId cont) const -> trace::Fact;
   auto closure_fact(const ClosureInfo& info) const -> trace::Fact;
+  auto slots_fact(SetId set) const -> trace::Fact;
   auto approximation_fact(Simple name) const -> trace::Fact;
   auto state_facts() const -> std::array<trace::Fact, 4>;
   void record(const trace::Fact& fact);
@@ -98,6 +106,8 @@ class Acc {
   int32_t size_ = 0;
   std::vector<ClosureInfo> closure_infos_;
   bool seen_a_function_ = false;
+  SlotConstraints slot_constraints_;
+  std::vector<trace::Fact> layouts_;
   SideTable<VarId, ApproximationId> variable_approximations_;
   // Has the foreign symbols too, once the loader has been asked for them.
   tsl::robin_map<SymbolId, ApproximationId> symbol_approximations_;

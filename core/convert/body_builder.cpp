@@ -23,6 +23,7 @@ void BodyBuilder::append(const Statement& statement) {
   entries_.push_back({statement, last_row_});
   for_each_operand(terms_, statement, [this](Simple operand) { acc_.mention(operand); });
   acc_.add_size(size_of_statement(terms_, statement));
+  acc_.add_slot_constraints(statement);
 }
 
 void BodyBuilder::project_at_entry(const Statement& statement) {
@@ -30,6 +31,7 @@ void BodyBuilder::project_at_entry(const Statement& statement) {
   projections_.push_back({statement, last_row_});
   for_each_operand(terms_, statement, [this](Simple closure) { acc_.mention_harmlessly(closure.var()); });
   acc_.add_size(size_of_statement(terms_, statement));
+  acc_.add_slot_constraints(statement);
 }
 
 void BodyBuilder::terminate(const Terminator& terminator, Origin origin, VarId my_closure) {

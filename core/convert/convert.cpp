@@ -3,6 +3,7 @@
 
 #include "convert/classic.h"
 #include "terms/body.h"
+#include "trace/closure_layouts.h"
 
 namespace flambdascope {
 namespace {
@@ -50,6 +51,11 @@ void convert_toplevel(Converter& to, const Unit& unit) {
   });
 }
 
+void assign_slot_offsets(Converter& to) {
+  const auto& layouts = to.acc.assign_slot_offsets();
+  to.step_at(Rule::classic_slot_offsets, {}, [&](Phrasebook& words) { return describe_slot_assignment(to.terms(), words, layouts); }, layouts.empty());
+}
+
 }  // namespace
 
 auto convert_module_block(Converter& to, const lambda::Node& node) -> Conversion {
@@ -89,6 +95,7 @@ auto convert_unit(Terms& terms, const lambda::Unit& source, Gate& gate, trace::R
   prepend_definitions(terms, unit, to.acc.definitions());
   if (other_units != nullptr) to.acc.export_approximations(*other_units);
   to.origin = {};
+  if (gate.level() == Level::classic) assign_slot_offsets(to);
   to.step_at(Rule::finish_conversion, {}, [&](Phrasebook& words) {
     return words.say(gate.level() == Level::classic
                          ? "{0} is converted. Classic mode has no simplifier, so this is the result."

@@ -103,6 +103,7 @@ class BodyTranslator {
     operand_of(let.var) = translate_primitive(image_, out_, let.primitive, operands(let.args));
   }
   void translate(const LetCode& /*let*/) {}
+  void translate(const LetPhantom& /*let*/) {}
 
   // Linking has filled the other fields.
   void fill_static(Simple block, uint32_t index, Simple value) {

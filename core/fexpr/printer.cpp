@@ -205,8 +205,7 @@ class Printer {
     line(indent, fmt::format("let {} = {} in", spell(let.var), value));
   }
 
-  void print(const LetPrimitive& let, uint32_t indent) {
-    const Primitive& primitive = let.primitive;
+  auto spell(const Primitive& primitive, Range<Simple> args) -> std::string {
     std::string operation = fexpr_primitive(primitive);
     if (primitive.op == Op::project_value_slot || primitive.op == Op::project_function_slot) {
       operation += fmt::format(".[{}]", primitive.from ? spell(primitive.from) : "_");
@@ -214,8 +213,17 @@ class Printer {
                                             ? spell(ValueSlotId{primitive.index})
                                             : spell(FunctionSlotId{primitive.index}));
     }
-    const std::string args = spell(let.args);
-    line(indent, fmt::format("let {} = {} ({}) in", spell(let.var), operation, args));
+    return fmt::format("{} ({})", operation, spell(args));
+  }
+
+  void print(const LetPrimitive& let, uint32_t indent) {
+    const std::string value = spell(let.primitive, let.args);
+    line(indent, fmt::format("let {} = {} in", spell(let.var), value));
+  }
+
+  void print(const LetPhantom& let, uint32_t indent) {
+    const std::string value = let.args.empty() ? "_" : let.primitive.op == Op::opaque ? spell(let.args) : spell(let.primitive, let.args);
+    line(indent, fmt::format("let {} = phantom {} in", spell(let.var), value));
   }
 
   void print(const LetClosures& let, uint32_t indent) {

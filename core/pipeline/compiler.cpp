@@ -22,6 +22,15 @@ auto timed(double& milliseconds, Work work) {
   return result;
 }
 
+auto inlining_parameters_of(const Options& options) -> InliningParameters {
+  InliningParameters parameters = default_inlining_parameters(options.level);
+  const auto table = all_inlining_parameters();
+  for (size_t i = 0; i < std::min(table.size(), options.inlining_parameters.size()); ++i) {
+    parameters.*table[i].member = options.inlining_parameters[i].value_or(parameters.*table[i].member);
+  }
+  return parameters;
+}
+
 // The library units that have been simplified for one width and level.
 struct SimplifiedLibrary {
   struct Entry {
@@ -84,7 +93,7 @@ class Compiler::State {
     Gate gate(level);
     const Unit raw = convert_unit(library.terms, source, gate, nullptr);
     library.units[source.name] = {
-        simplify_unit(library.terms, library.types, raw, gate, default_inlining_parameters(level), nullptr),
+        simplify_unit(library.terms, library.types, raw, gate, {default_inlining_parameters(level)}, nullptr),
         source.imports};
   }
 
@@ -149,10 +158,11 @@ auto Compiler::compile(const Program& program, const Options& options, const tra
       continue;
     }
     unit.raw = timed(timings.convert, [&] { return convert_unit(terms, source.lambda, gate, recorder); });
-    unit.simplified = timed(timings.simplify, [&] {
-      return simplify_unit(terms, types, unit.raw, gate, default_inlining_parameters(options.level),
-                           recorder);
-    });
+    unit.simplified = unit.raw;
+    for (uint32_t round = 0; round < options.rounds; ++round) {
+      const SimplifyOptions settings{inlining_parameters_of(options), options.phantom_lets, round, round + 1 == options.rounds};
+      unit.simplified = timed(timings.simplify, [&] { return simplify_unit(terms, types, unit.simplified, gate, settings, recorder); });
+    }
   }
   result.firings = gate.firings();
   result.rewrites = gate.rewrites();

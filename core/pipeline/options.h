@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "target/width.h"
 #include "trace/rules.h"
@@ -15,6 +16,12 @@ struct Options {
   RuleSet disabled{};
   std::optional<uint64_t> rewrite_limit{};
   bool trace = false;
+  // So do these. The first is by position in `all_inlining_parameters`; what it leaves out is the level's.
+  std::vector<std::optional<double>> inlining_parameters{};
+  uint32_t rounds = 1;
+  bool phantom_lets = false;
+
+  static constexpr uint32_t most_rounds = 10;
 };
 
 }  // namespace flambdascope

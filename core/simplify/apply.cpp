@@ -133,7 +133,8 @@ auto simplify_direct_call(Simplifier& s, Apply apply) -> std::optional<Cursor> {
   if (const auto body = try_to_inline(s, apply)) return body;
 
   const Code& code = s.terms[apply.code];
-  if (apply.callee && !code.reads_closure && !s.open_code.contains(apply.code) &&
+  // A later round finds the newer version of some code through its closure.
+  if (s.options.is_last_round && apply.callee && !code.reads_closure && !s.open_code.contains(apply.code) &&
       s.gate.allow(Rule::drop_callee)) {
     apply.callee = {};
     s.redraw_terminator(*s.block, apply);

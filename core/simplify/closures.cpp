@@ -18,7 +18,6 @@ void make_new_versions(Simplifier& s, SetOfClosures& set) {
     code.newer_version_of = function.code;
     code.body = {.params = code.body.params};
     code.verdict = InliningVerdict::undecided;
-    code.reads_closure = true;
     function.code = s.terms.add(code);
   }
 }
@@ -90,10 +89,8 @@ void keep_closures(Simplifier& s, const Item& written) {
   Item& item = s.append(written.statement, written.row);
   s.redraw(item);
   s.step(Rule::keep_closures, item.row, item.statement.origin, [&](Phrasebook& words) {
-    return words.say(
-        "The closure for {0} is allocated here. Its code gets a new version, which may rely on what it "
-        "captures.",
-        let.names);
+    return words.say("The closure for {0} is {1} here. Its code gets a new version, which may rely on what it captures.", let.names,
+ is_allocated(s.terms, let) ? "allocated" : "filled in");
   });
 }
 
@@ -113,7 +110,25 @@ void simplify_functions(Simplifier& s, std::span<const ClosureFunction> function
   for (const ClosureFunction& function : functions) s.open_code.erase(function.code);
 }
 
+void define_closures(Simplifier& s, const Statement& definition) {
+  const trace::NodeId row = s.definitions.add(definition);
+  s.minor_step(Rule::define_closures, row, definition.origin, [&](Phrasebook& words) {
+    return words.say("With its code finished, {0} joins the unit's static data.", std::get<LetClosures>(definition.form).names);
+  });
+}
+
 }  // namespace
+
+void simplify_static_closures(Simplifier& s, const Statement& definition) {
+  LetClosures let = std::get<LetClosures>(definition.form);
+  if (s.recorder != nullptr) s.recorder->tree.remove(s.recorder->definition_of(definition));
+  let.set = s.terms.add(s.terms[let.set]);
+  SetOfClosures& set = s.terms[let.set];
+  make_new_versions(s, set);
+  define_names(s, type_of_set(s, set, s.terms[let.names]), s.terms[let.names]);
+  simplify_functions(s, s.terms[set.functions], s.terms[let.names]);
+  define_closures(s, {let, definition.origin});
+}
 
 void simplify_closures(Simplifier& s, Item item) {
   const auto& let = std::get<LetClosures>(item.statement.form);
@@ -128,11 +143,7 @@ void simplify_closures(Simplifier& s, Item item) {
   if (!lifting) keep_closures(s, item);
 
   simplify_functions(s, s.terms[set.functions], s.terms[names]);
-  if (lifting != Rule::lift_closures) return;
-  const trace::NodeId row = s.definitions.add({LetClosures{let.set, names}, item.statement.origin});
-  s.minor_step(Rule::define_closures, row, item.statement.origin, [&](Phrasebook& words) {
-    return words.say("With its code finished, {0} joins the unit's static data.", names);
-  });
+  if (lifting == Rule::lift_closures) define_closures(s, {LetClosures{let.set, names}, item.statement.origin});
 }
 
 }  // namespace flambdascope

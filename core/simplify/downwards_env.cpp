@@ -29,8 +29,8 @@ auto DownwardsStore::atom(OperationId id) -> Atom {
   return known;
 }
 
-DownwardsEnv::DownwardsEnv(DownwardsStore& store)
-    : typing(store.typing), store_(&store), context_{.at_unit_toplevel = true} {
+DownwardsEnv::DownwardsEnv(DownwardsStore& store, const Context& context)
+    : typing(store.typing), store_(&store), context_(context) {
   if (recorder() == nullptr) return;
   record(level_fact());
   for (const Fact& fact : context_facts()) {
@@ -146,6 +146,9 @@ auto DownwardsEnv::context_facts(const Context* old) const -> std::vector<Fact> 
   about(&Context::function, Section::context, "in function", name);
   about(&Context::self_loop, Section::context, "self tail calls jump to", name);
   about(&Context::at_unit_toplevel, Section::context, "at unit toplevel", yes_or_no);
+  about(&Context::round, Section::context, "round", number);
+  about(&Context::propagates_float_constants, Section::context, "float constants", yes_or_no);
+  about(&Context::wants_phantom_lets, Section::context, "phantom lets", yes_or_no);
   about(&Context::rebuilds_terms, Section::inlining_state, "rebuilding terms", yes_or_no);
   about(&Context::inlining_depth, Section::inlining_state, "depth", number);
   about(&Context::inlining, Section::inlining_state, "inlining", [&](Context::Inlining mode) {

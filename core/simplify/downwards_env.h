@@ -49,6 +49,11 @@ struct Context {
   CodeId unrolling{};             // The first version of a function that is being unrolled.
   uint32_t unrolls_left = 0;
 
+  // These hold throughout a round.
+  uint32_t round = 0;
+  bool propagates_float_constants = true;
+  bool wants_phantom_lets = false;
+
   auto operator==(const Context&) const -> bool = default;
 };
 
@@ -56,7 +61,7 @@ struct Context {
 class DownwardsEnv {
  public:
   DownwardsEnv() = default;
-  explicit DownwardsEnv(DownwardsStore& store);
+  DownwardsEnv(DownwardsStore& store, const Context& context);
 
   TypingEnv typing;
 

@@ -73,7 +73,8 @@ class FunctionPass {
                            .self_loop = loopifies ? s_.new_continuation("self") : ContId{},
                            .inlining = code_.stub ? Context::Inlining::in_stub : outer.inlining,
                            .inlining_depth = outer.inlining_depth,
-                           .inlining_history = outer.inlining_history});
+                           .inlining_history = outer.inlining_history,
+.round = outer.round, .propagates_float_constants = outer.propagates_float_constants, .wants_phantom_lets = outer.wants_phantom_lets});
     for (const VarId param : terms[body.params])
       s_.typing().define(param, s_.types.of_subkind(terms, terms[param].subkind));
     s_.typing().define(body.my_closure, own_closure);
@@ -165,7 +166,7 @@ class FunctionPass {
     code_.reads_closure = s_.variables[code_.body.my_closure].occurrences > 0;
     code_.recursive = code_.recursive && mentions_own_set(set_names);
     code_.purely_tail_recursive = false;
-    code_.verdict = decide_at_definition(code_, s_.parameters);
+    code_.verdict = decide_at_definition(code_, s_.options.inlining);
     s_.step(Rule::finish_function, row(), origin(), [&](Phrasebook& words) {
       return words.say("{0} is rebuilt. Its size was {1} and is now {2}. It is {3}.", id_, source_.size,
                        code_.body.size, verdict_name(code_.verdict));

@@ -108,6 +108,9 @@ auto simplify_statement(Simplifier& s, Item item) -> bool {
   }
   if (std::holds_alternative<LetSimple>(form)) {
     simplify_alias(s, item);
+  } else if (std::holds_alternative<LetPhantom>(form)) {
+    substitute_in(s, item);
+    s.append(item.statement, item.row);
   } else if (std::holds_alternative<LetSymbol>(form)) {
     simplify_symbol(s, item);
   } else {

@@ -3,15 +3,18 @@
 namespace flambdascope {
 
 Simplifier::Simplifier(Terms& terms, Types& types, StringId unit, Gate& gate,
-                       const InliningParameters& parameters, trace::Recorder* recorder)
+                       const SimplifyOptions& options, trace::Recorder* recorder)
     : terms(terms),
       types(types),
       unit(unit),
       gate(gate),
-      parameters(parameters),
+      options(options),
       recorder(recorder),
       store(terms, types, unit, recorder),
-      env(store),
+      env(store, {.at_unit_toplevel = true,
+                  .round = options.round,
+                  .propagates_float_constants = gate.enables(Rule::fold_float),
+                  .wants_phantom_lets = options.phantom_lets}),
       definitions(terms, recorder),
       variables(terms.next_id<Variable>()),
       labels(terms.next_id<Continuation>()) {}

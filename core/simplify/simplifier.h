@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "simplify/draft.h"
-#include "simplify/inlining/parameters.h"
+#include "simplify/options.h"
 #include "simplify/lifting/definitions.h"
 #include "trace/gate.h"
 
@@ -25,14 +25,14 @@ struct Cursor {
 // The state of one unit's simplification, and the moves that every rule makes. The rules themselves are free
 // functions, in a file for each term form.
 struct Simplifier {
-  Simplifier(Terms& terms, Types& types, StringId unit, Gate& gate, const InliningParameters& parameters,
+  Simplifier(Terms& terms, Types& types, StringId unit, Gate& gate, const SimplifyOptions& options,
              trace::Recorder* recorder);
 
   Terms& terms;
   Types& types;
   StringId unit;
   Gate& gate;
-  InliningParameters parameters;
+  SimplifyOptions options;
   trace::Recorder* recorder;
 
   DownwardsStore store;
@@ -53,6 +53,7 @@ struct Simplifier {
   tsl::robin_map<CodeId, std::vector<Item>> sets_in;
 
   auto typing() -> TypingEnv& { return env.typing; }
+  auto generates_phantom_lets() const -> bool { return context().wants_phantom_lets && context().rebuilds_terms; }
   auto context() const -> const Context& { return env.context(); }
 
   auto new_variable(std::string_view name, Kind kind, Origin origin) -> VarId;
@@ -147,6 +148,8 @@ auto simplify_apply(Simplifier& s, Apply apply) -> std::optional<Cursor>;
 
 // closures.cpp
 void simplify_closures(Simplifier& s, Item item);
+// For a set among the definitions of the unit that is being simplified.
+void simplify_static_closures(Simplifier& s, const Statement& definition);
 
 // function.cpp. `code` is a new version whose body is still to be made.
 void simplify_function(Simplifier& s, CodeId code, Type own_closure, std::span<const Simple> set_names);

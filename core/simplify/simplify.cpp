@@ -6,6 +6,7 @@
 #include "terms/body.h"
 #include "terms/cost_metrics.h"
 #include "terms/traverse.h"
+#include "trace/closure_layouts.h"
 #include "types/transfer.h"
 
 namespace flambdascope {
@@ -15,10 +16,27 @@ using trace::Phrasebook;
 
 void adopt_definitions(Simplifier& s, const Unit& raw) {
   for (const Statement& definition : s.terms[s.terms[raw.body.expr].statements].first(raw.definition_count)) {
+    if (std::holds_alternative<LetClosures>(definition.form)) {
+      simplify_static_closures(s, definition);
+      continue;
+    }
     s.definitions.adopt(definition);
     if (const auto* let = std::get_if<LetSymbol>(&definition.form))
       s.types.symbols[let->symbol] = s.types.of_data(s.terms, let->data);
   }
+}
+
+// Running the program assigns the same offsets over all its units, so here they are only for showing.
+void assign_slot_offsets(Simplifier& s, const Unit& unit) {
+  std::vector<trace::Fact> layouts;
+  trace::VersionId version;
+  if (s.recorder != nullptr) {
+    layouts = closure_layouts(s.terms, s.recorder->words, slot_constraints_of(s.terms, {&unit, 1}), Section::closure_layouts);
+    for (const trace::Fact& fact : layouts) s.recorder->change(version, fact.section, fact.key, fact.value);
+    s.recorder->upwards_env = {&version, [&](std::vector<trace::Fact>& facts) { std::ranges::copy(layouts, std::back_inserter(facts)); }};
+  }
+  s.record(Rule::assign_slot_offsets, {.is_minor = layouts.empty()}, [&](Phrasebook& words) { return describe_slot_assignment(s.terms, words, layouts); });
+  if (s.recorder != nullptr) s.recorder->upwards_env = {};
 }
 
 // Other units see no variable of this one, and nothing that was deleted.
@@ -50,8 +68,8 @@ void export_types(Simplifier& s, const Unit& unit, const Reachability& live) {
 }  // namespace
 
 auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate,
-                   const InliningParameters& parameters, trace::Recorder* recorder) -> Unit {
-  Simplifier s(terms, types, raw.name, gate, parameters, recorder);
+                   const SimplifyOptions& options, trace::Recorder* recorder) -> Unit {
+  Simplifier s(terms, types, raw.name, gate, options, recorder);
   const VarId first_var = terms.next_id<Variable>();
   const Renaming renaming(terms, raw.body);
   Unit unit{.name = raw.name,
@@ -66,7 +84,6 @@ auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate,
   }
 
   const DraftScope scope(s, first_var, unit.body.return_cont, unit.body.exn_cont);
-  adopt_definitions(s, raw);
   open_block(s, nullptr, rows);
   s.step(Rule::start_simplify, s.block->row, {}, [&](Phrasebook& words) {
     return words.say(
@@ -74,6 +91,7 @@ auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate,
         "the way up.",
         raw.name);
   });
+  adopt_definitions(s, raw);
   simplify_downwards(s, Cursor{raw.body.expr, &renaming, raw.definition_count});
   analyse_flow(s);
   rebuild_upwards(s);
@@ -82,6 +100,7 @@ auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate,
   finish_body(terms, unit.body);
   const Reachability live = remove_dead_code(s, unit.body);
   prepend_definitions(terms, unit, s.definitions.all());
+  if (options.is_last_round) assign_slot_offsets(s, unit);
   s.step(Rule::finish_unit, {}, {}, [&](Phrasebook& words) {
     return words.say("{0} is simplified. Its size was {1} and is now {2}.", raw.name,
                      size_of_unit(terms, raw), size_of_unit(terms, unit));

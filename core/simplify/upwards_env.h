@@ -47,6 +47,8 @@ class UpwardsEnv {
   }
 
   void add_apply_cont_rewrite(const Label& label, ApplyContRewrite rewrite);
+  // The label must have one already.
+  void replace_apply_cont_rewrite(const Label& label, ApplyContRewrite rewrite);
   auto find_apply_cont_rewrite(const Label& label) const -> const ApplyContRewrite& {
     return entries_[label.position].rewrite;
   }

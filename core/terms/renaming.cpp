@@ -56,6 +56,7 @@ auto Renaming::operator()(const Statement& statement) const -> Statement {
         let.var = rename(let.var);
         let.args = rename(let.args);
       },
+      [&](LetPhantom& let) { let = {rename(let.var), let.primitive, rename(let.args)}; },
       [&](LetClosures& let) {
         SetOfClosures set = (*terms_)[let.set];
         set.captures = terms_->list((*terms_)[set.captures]);

@@ -1,7 +1,5 @@
 #include "terms/slot_offsets.h"
 
-#include <tsl/robin_set.h>
-
 #include <vector>
 
 #include "terms/traverse.h"
@@ -50,39 +48,33 @@ auto place(const Demand& demand, std::vector<Occupancy>& sets) -> uint32_t {
   return start;
 }
 
-struct Census {
-  std::vector<SetId> sets;
-  tsl::robin_set<ValueSlotId> projected;
-};
+}  // namespace
 
-auto take_census(const Terms& terms, std::span<const Unit> units) -> Census {
-  Census census;
+auto slot_constraints_of(const Terms& terms, std::span<const Unit> units) -> SlotConstraints {
+  SlotConstraints constraints;
   std::vector<const Body*> bodies;
   for (const Unit& unit : units) bodies.push_back(&unit.body);
   for (size_t next = 0; next < bodies.size(); ++next) {
     for (const ValueSlotId slot : terms[bodies[next]->free_names.projected_slots])
-      census.projected.insert(slot);
+      constraints.projected.insert(slot);
     for_each_expr(terms, bodies[next]->expr, [&](const Expr& expr) {
       for (const Statement& statement : terms[expr.statements]) {
-        if (const auto* let = std::get_if<LetClosures>(&statement.form)) census.sets.push_back(let->set);
+        if (const auto* let = std::get_if<LetClosures>(&statement.form)) constraints.sets.push_back(let->set);
         if (const auto* let = std::get_if<LetCode>(&statement.form)) bodies.push_back(&terms[let->code].body);
       }
     });
   }
-  return census;
+  return constraints;
 }
-
-}  // namespace
 
 auto function_slot_words(const Code& code) -> uint32_t {
   return code.body.params.size == 1 && !code.tupled ? 2 : 3;
 }
 
-SlotOffsets::SlotOffsets(const Terms& terms, std::span<const Unit> units) {
-  const Census census = take_census(terms, units);
+SlotOffsets::SlotOffsets(const Terms& terms, const SlotConstraints& constraints) {
   SideTable<FunctionSlotId, Demand> functions;
   SideTable<ValueSlotId, Demand> values;
-  for (uint32_t index = 0; const SetId set : census.sets) {
+  for (uint32_t index = 0; const SetId set : constraints.sets) {
     for (const ClosureFunction& function : terms[terms[set].functions]) {
       Demand& demand = functions[function.slot];
       demand.words = std::max(demand.words, 1 + function_slot_words(terms[function.code]));
@@ -96,16 +88,16 @@ SlotOffsets::SlotOffsets(const Terms& terms, std::span<const Unit> units) {
   }
 
   // A function is placed with the header before it, so it starts at the offset of that header's word.
-  std::vector<Occupancy> occupancy(census.sets.size());
-  for (const SetId set : census.sets) {
+  std::vector<Occupancy> occupancy(constraints.sets.size());
+  for (const SetId set : constraints.sets) {
     for (const ClosureFunction& function : terms[terms[set].functions]) {
       if (!functions_[function.slot]) functions_[function.slot] = place(functions[function.slot], occupancy);
     }
   }
   for (Occupancy& set : occupancy) set.close_gaps();
-  for (const SetId set : census.sets) {
+  for (const SetId set : constraints.sets) {
     for (const Capture& capture : terms[terms[set].captures]) {
-      if (values_[capture.slot] || !census.projected.contains(capture.slot)) continue;
+      if (values_[capture.slot] || !constraints.projected.contains(capture.slot)) continue;
       values_[capture.slot] = place(values[capture.slot], occupancy) - 1;
     }
   }

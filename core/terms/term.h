@@ -58,6 +58,13 @@ struct LetPrimitive {
   Primitive primitive{};
   Range<Simple> args{};
 };
+// A binding that was deleted, kept so that a debugger could show the variable. It computes nothing, and its
+// operands are no uses. It is what `primitive` would give, or with `opaque` its one operand, or with none, lost.
+struct LetPhantom {
+  VarId var{};
+  Primitive primitive{};
+  Range<Simple> args{};
+};
 // Binds one name per function of the set: variables if it is allocated, symbols if it is static.
 struct LetClosures {
   SetId set{};
@@ -78,7 +85,7 @@ struct LetCont {
 };
 
 struct Statement {
-  std::variant<LetSimple, LetPrimitive, LetClosures, LetSymbol, LetCode, LetCont> form{};
+  std::variant<LetSimple, LetPrimitive, LetClosures, LetSymbol, LetCode, LetCont, LetPhantom> form{};
   Origin origin{};
 };
 

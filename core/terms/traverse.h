@@ -9,6 +9,7 @@
 // The loops over terms that many passes share.
 namespace flambdascope {
 
+inline auto is_phantom(const Statement& statement) -> bool { return std::holds_alternative<LetPhantom>(statement.form); }
 // As opposed to static.
 inline auto is_allocated(const Terms& terms, const LetClosures& let) -> bool {
   return terms[let.names].front().is_var();
@@ -41,7 +42,7 @@ void for_each_operand(const Terms& terms, const Statement& statement, Visit visi
         for (const Capture& capture : terms[terms[let.set].captures]) visit(capture.value);
       },
       [&](const LetSymbol& let) { std::ranges::for_each(terms[let.data.fields], visit); },
-      [](const LetCode&) {}, [](const LetCont&) {});
+      [](const LetCode&) {}, [](const LetCont&) {}, [](const LetPhantom&) {});
 }
 
 template <class Visit>
@@ -72,7 +73,7 @@ void map_operands(Terms& terms, Statement& statement, Map map) {
       [&](LetClosures& let) {
         for (Capture& capture : terms.edit(terms[let.set].captures)) capture.value = map(capture.value);
       },
-      [&](LetSymbol& let) { map_all(let.data.fields); }, [](LetCode&) {}, [](LetCont&) {});
+      [&](LetSymbol& let) { map_all(let.data.fields); }, [](LetCode&) {}, [](LetCont&) {}, [&](LetPhantom& let) { map_all(let.args); });
 }
 
 template <class Map>
@@ -100,7 +101,7 @@ void for_each_bound_name(const Terms& terms, const Statement& statement, Visit v
       statement.form, [&](const LetSimple& let) { visit(Simple(let.var)); },
       [&](const LetPrimitive& let) { visit(Simple(let.var)); },
       [&](const LetClosures& let) { std::ranges::for_each(terms[let.names], visit); },
-      [&](const LetSymbol& let) { visit(Simple(let.symbol)); }, [](const LetCode&) {}, [](const LetCont&) {});
+      [&](const LetSymbol& let) { visit(Simple(let.symbol)); }, [](const LetCode&) {}, [](const LetCont&) {}, [&](const LetPhantom& let) { visit(Simple(let.var)); });
 }
 
 // Visits each mention of a continuation, as a target or in a trap action.

@@ -225,6 +225,8 @@ class BodyVerifier {
 
   void check(const LetSimple& let) { use(let.value, terms_[let.var].kind, name(let.var)); }
 
+  void check(const LetPhantom& /*let*/) {}
+
   void check(const LetPrimitive& let) {
     const std::string_view user = op_name(let.primitive.op);
     if (let.primitive.op == Op::project_value_slot) projected_slots_.push_back({let.primitive.index});

@@ -107,6 +107,7 @@ auto Recorder::reopen_unit(const Unit& unit, const Renaming& renaming) -> ListId
   words.name_copies(renaming);
   const ListId body = tree.copy(unit.body.expr, &renaming, unit.definition_count);
   unit_.body = tree.exchange(unit_.body, WorkingTree::group(body));
+  units_[unit.name] = unit_;
   return body;
 }
 

@@ -74,6 +74,8 @@ RULE(classic_keep_call, "Not inlined", convert, classic, classic, always,
      "A call stays if its function is large, defines a function, or is marked never to be inlined.")
 RULE(classic_unused_let, "Unused binding", convert, classic, classic, optional,
      "A binding with no effect that is not among the free names of its scope is dropped.")
+RULE(classic_slot_offsets, "Slot offsets", convert, classic, classic, always,
+     "Once all of a unit's closures are known, each slot gets its offset.")
 
 // Downwards: lets.
 RULE(start_simplify, "Start of the simplifier", down, o1, max, always,
@@ -214,6 +216,8 @@ RULE(remove_alias, "Alias removed", up, o1, max, always,
      "A binding that only gave another name to something goes, once that has taken its place.")
 RULE(remove_binding, "Dead binding", up, o1, max, optional,
      "A binding that nothing uses and that has no effect goes, allocation or not.")
+RULE(keep_phantom, "Phantom binding", up, o1, max, always,
+     "With phantom lets on, a deleted binding of a source variable stays for the debugger, at no cost.")
 RULE(merge_arms, "Arms merged", up, o1, max, optional,
      "A switch whose arms all make the same jump is that jump.")
 RULE(identity_switch, "Identity switch", up, o1, max, optional,
@@ -230,5 +234,7 @@ RULE(remove_value_slots, "Value slot removed", up, o1, max, optional,
      "A captured value that no code reads any more is not stored in the closure.")
 RULE(remove_dead_code, "Dead code", up, o1, max, always,
      "Code and constants that nothing leads to are deleted, the raw versions among them.")
+RULE(assign_slot_offsets, "Slot offsets", up, o1, max, always,
+     "Once all of a unit's closures are known, each slot gets its offset.")
 RULE(finish_unit, "End of the unit", up, o1, max, always,
      "The simplified code and constants are bound around the unit, and their types are exported.")

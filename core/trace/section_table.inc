@@ -9,6 +9,8 @@ SECTION(continuation_applications, acc, "Continuation applications", ":",
 SECTION(closure_infos, acc, "Open functions", ":", "The functions whose bodies are being converted.")
 SECTION(approximations, acc, "Approximations", "≈", "What names are known to hold.")
 SECTION(cmx_loader, acc, "Loaded from other units", "≈", "What other units' symbols hold, looked up when first needed.")
+SECTION(slot_offsets, acc, "Slot constraints", ":", "Which slots must lie together, from each set of closures so far.")
+SECTION(classic_layouts, acc, "Closure layouts", ":", "The byte offset of each slot, at the machine's width.")
 SECTION(cost_metrics, acc, "Cost metrics", "=", "The size of the function being converted.")
 SECTION(conversion_state, acc, "State", ":", "The machine width, and what conversion has met so far.")
 
@@ -23,3 +25,4 @@ SECTION(context, down, "Context", ":", "Where this code stands.")
 
 SECTION(continuations, up, "Continuations", ":", "What the uses of each rebuilt handler are to do.")
 SECTION(apply_cont_rewrites, up, "Apply-cont rewrites", ":", "How the arguments of each use are to change.")
+SECTION(closure_layouts, up, "Closure layouts", ":", "The byte offset of each slot, at the machine's width.")

@@ -28,6 +28,11 @@ auto WorkingTree::closures_label(const LetClosures& let) -> Atom {
   return words_.code("let {0} = closure {1} with {{ {2} }", names, functions, captures);
 }
 
+auto WorkingTree::phantom_label(const LetPhantom& let) -> Atom {
+  if (let.args.empty()) return words_.code("phantom");
+  return words_.code("phantom {0}", let.primitive.op == Op::opaque ? words_.atom(let.args) : words_.operation(let.primitive, terms_[let.args]));
+}
+
 auto WorkingTree::row(const Statement& statement) -> Node {
   const auto binding = [&](Simple name, Atom value) {
     return Node{.label = words_.code("let {0} = {1}", name, value), .subject = words_.atom(name)};
@@ -40,7 +45,8 @@ auto WorkingTree::row(const Statement& statement) -> Node {
       match(
           statement.form, [&](const LetSimple& let) { return binding(let.var, words_.atom(let.value)); },
           [&](const LetPrimitive& let) { return binding(let.var, words_.operation(let)); },
-          [&](const LetSymbol& let) { return binding(let.symbol, words_.data(let.data)); },
+          [&](const LetPhantom& let) { return binding(let.var, phantom_label(let)); },
+[&](const LetSymbol& let) { return binding(let.symbol, words_.data(let.data)); },
           [&](const LetClosures& let) {
             return Node{.label = closures_label(let), .subject = words_.atom(terms_[let.names].front())};
           },

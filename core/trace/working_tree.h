@@ -51,6 +51,7 @@ class WorkingTree {
   auto jump_row(const Jump& jump) -> Node;
   auto call_label(const Apply& apply) -> Atom;
   auto closures_label(const LetClosures& let) -> Atom;
+  auto phantom_label(const LetPhantom& let) -> Atom;
   auto link(ListId list, NodeId previous, Node row) -> NodeId;
   auto added(NodeId node) -> NodeId;
   auto now() const -> StepId { return {size_of(trace_.steps)}; }

@@ -34,7 +34,7 @@ auto describe_definition(Simplifier& s, const Code& code) -> Atom {
   trace::Phrasebook& words = s.recorder->words;
   // Another unit's code was weighed against that unit's limits.
   const bool is_own = code.unit == s.unit;
-  const InliningParameters& limits = s.parameters;
+  const InliningParameters& limits = s.options.inlining;
   switch (code.verdict) {
     case InliningVerdict::stub:
       return words.say("it is a stub, which only passes the call on");
@@ -69,7 +69,7 @@ auto describe_reason(Simplifier& s, const Apply& apply, const InliningDecision& 
       return words.say("it has been unrolled as often as was asked");
     case Reason::too_deep:
       return words.say("the call is at inlining depth {0}, and the limit is {1}", depth_of(s, apply),
-                       s.parameters.depth_limit());
+                       s.options.inlining.depth_limit());
     case Reason::in_stub:
       return words.say("nothing is inlined into a stub");
     case Reason::within_trial:
@@ -82,7 +82,7 @@ auto describe_reason(Simplifier& s, const Apply& apply, const InliningDecision& 
       return words.say(decision.inlines()
                            ? "in the trial, size {0} less benefit {1} is within the threshold of {2}"
                            : "in the trial, size {0} less benefit {1} exceeds the threshold of {2}",
-                       decision.trial.size, decision.benefit, s.parameters.threshold);
+                       decision.trial.size, decision.benefit, s.options.inlining.threshold);
     case Reason::unrolling:
       return words.say("it is being unrolled, with {0} to go after this", decision.unrolls - 1);
     case Reason::requested_at_call:
@@ -108,7 +108,7 @@ auto decide_at_call(Simplifier& s, const Apply& apply) -> InliningDecision {
   if (apply.is_recursive && context.unrolling == code.first_version) {
     return {context.unrolls_left > 0 ? Reason::unrolling : Reason::unrolling_done, context.unrolls_left};
   }
-  if (depth_of(s, apply) >= s.parameters.depth_limit()) return {Reason::too_deep};
+  if (depth_of(s, apply) >= s.options.inlining.depth_limit()) return {Reason::too_deep};
   if (mode == Mode::unroll)
     return {apply.inlined.unroll_count > 0 ? Reason::unrolling : Reason::unrolling_done,
             apply.inlined.unroll_count};

@@ -114,7 +114,7 @@ auto speculate(Simplifier& s, const Apply& apply) -> InliningDecision {
   const CostMetrics cost = run_trial(s, apply, group);
   s.definitions.end_trial();
 
-  const InliningDecision decision = decide_from_trial(s.parameters, cost);
+  const InliningDecision decision = decide_from_trial(s.options.inlining, cost);
   s.block->row = group;
   s.redraw_terminator(*s.block, apply);
   s.step(Rule::finish_trial, s.block->row, s.block->origin, [&](Phrasebook& words) {

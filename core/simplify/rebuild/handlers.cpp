@@ -1,6 +1,7 @@
 // Handlers on the way up. A rebuilt handler loses the parameters that it does not read, and is then put in
 // the upwards environment as one of the kinds that say what its uses are to do.
 #include "simplify/rebuild/rebuilder.h"
+#include "terms/traverse.h"
 
 namespace flambdascope {
 namespace {
@@ -49,7 +50,7 @@ void settle_parameters(Rebuilder& up, Label& label) {
 auto classify(Simplifier& s, const Label& label, Range<VarId> params) -> ContinuationInEnv {
   if (label.has_single_inlinable_use) return ContinuationInEnv::linearly_used_inlinable;
   const Rebuilt& rebuilt = label.block->rebuilt;
-  if (label.handler.is_exception_handler || !rebuilt.reversed.empty())
+  if (label.handler.is_exception_handler || !std::ranges::all_of(rebuilt.reversed, is_phantom, &Item::statement))
     return ContinuationInEnv::non_inlinable;
   if (std::holds_alternative<Invalid>(rebuilt.terminator) && s.gate.allow(Rule::add_invalid))
     return ContinuationInEnv::invalid;

@@ -15,7 +15,7 @@ using trace::Phrasebook;
 // A binding that flow analysis found live may have lost its last use since, as when a switch became a jump.
 auto has_lost_its_uses(Simplifier& s, const Statement& statement) -> bool {
   const auto* let = std::get_if<LetPrimitive>(&statement.form);
-  bool is_needed = let != nullptr && effects_of(let->primitive) == Effects::arbitrary;
+  bool is_needed = is_phantom(statement) || (let != nullptr && effects_of(let->primitive) == Effects::arbitrary);
   for_each_bound_name(s.terms, statement, [&](Simple name) {
     is_needed = is_needed || !name.is_var() || s.variables[name.var()].occurrences > 0;
   });
@@ -23,8 +23,27 @@ auto has_lost_its_uses(Simplifier& s, const Statement& statement) -> bool {
          (std::holds_alternative<LetSimple>(statement.form) || s.gate.allow(Rule::remove_binding));
 }
 
-void remove_binding(Simplifier& s, const Item& item) {
+// What a debugger could still work out for a source variable whose binding is to go.
+auto as_phantom(Terms& terms, const Statement& statement) -> std::optional<LetPhantom> {
+  LetPhantom phantom;
+  if (const auto* alias = std::get_if<LetSimple>(&statement.form)) {
+    phantom = {.var = alias->var, .args = terms.list({alias->value})};
+  } else if (const auto* let = std::get_if<LetPrimitive>(&statement.form)) {
+    phantom = has_coeffects(let->primitive) ? LetPhantom{let->var} : LetPhantom{let->var, let->primitive, let->args};
+  }
+  return phantom.var && terms[phantom.var].user_visible ? std::optional(phantom) : std::nullopt;
+}
+
+void remove_binding(Simplifier& s, Block& block, Item item) {
   s.draft->removed += removal_of(item.statement);
+  if (const auto phantom = s.generates_phantom_lets() ? as_phantom(s.terms, item.statement) : std::nullopt) {
+    item.statement.form = *phantom;
+    s.redraw(item);
+    block.rebuilt.reversed.push_back(item);
+    return s.step(Rule::keep_phantom, item.row, item.statement.origin, [&](Phrasebook& words) {
+      return words.say("Nothing uses {0} any more, but the source names it, so it stays for the debugger at no cost.", phantom->var);
+    });
+  }
   if (s.recorder != nullptr) s.recorder->tree.remove(item.row);
   const bool is_alias = std::holds_alternative<LetSimple>(item.statement.form);
   s.step(is_alias ? Rule::remove_alias : Rule::remove_binding, item.row, item.statement.origin,
@@ -42,7 +61,7 @@ void rebuild_let(Rebuilder& up, Block& block, Item item) {
   Simplifier& s = up.s;
   if (item.liveness == Liveness::dead ||
       (item.liveness == Liveness::live && has_lost_its_uses(s, item.statement))) {
-    return remove_binding(s, item);
+    return remove_binding(s, block, item);
   }
   Simple replaced;
   if (s.draft->has_substitutes) {

@@ -54,6 +54,7 @@ constexpr auto examples = std::to_array<RuleExample>({
     {classic_inline, "let next x = x + 1 let f y = next y", "let[@inline] mk x = Some (fun () -> x) let f y = mk y", classic},
     {classic_keep_call, "let[@inline] mk x = Some (fun () -> x) let f y = mk y", "let next x = x + 1 let f y = next y", classic},
     {classic_unused_let, "let f x = (x +. 1.) *. 2.", "let f x = x +. x", classic},
+    {classic_slot_offsets, "let add x = Some (fun y -> x + y)", {}, classic},
 
     {start_simplify, "let x = 1"},
     {keep_binding, "let f x = x + 1", "let x : int = raise Not_found"},
@@ -129,6 +130,7 @@ constexpr auto examples = std::to_array<RuleExample>({
     {end_recursion, "let f g = while (g (); false) do () done", "let f g = while g () do () done"},
     {remove_alias, "let f () = let x = 3 in x + 4", "let x = 1"},
     {remove_binding, "let f x = let p = (x, x) in fst p", "let f r = r := 1"},
+    {keep_phantom, "let f x = let y = x + 1 in x", "let f x = let y = x + 1 in y", Level::o3, true},
     {merge_arms, "let f c (x : int) = if c then x else x", "let f c (x : int) y = if c then x else y"},
     {identity_switch, ABC "let f = function A -> 0 | B -> 1 | C -> 2", ABC "let f = function A -> 0 | B -> 2 | C -> 1"},
     {negation_switch, "let f b = if b then false else true", "let f b = if b then 0 else 2"},
@@ -137,6 +139,7 @@ constexpr auto examples = std::to_array<RuleExample>({
     {finish_function, "let f x = x", "let x = 1"},
     {remove_value_slots, "let next x = x + 1 let f y = next y", "let add x = Some (fun y -> x + y)"},
     {remove_dead_code, "let f x = x", "let x = 1"},
+    {assign_slot_offsets, "let add x = Some (fun y -> x + y)"},
     {finish_unit, "let x = 1"},
 });
 // clang-format on

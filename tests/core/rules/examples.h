@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "trace/rules.h"
+#include "pipeline/options.h"
 
 namespace flambdascope {
 
@@ -13,6 +13,9 @@ struct RuleExample {
   std::string_view fires;
   std::string_view quiet{};  // Empty for a rule that every program has.
   Level level = Level::o3;
+  bool phantom_lets = false;
+
+  auto options() const -> Options { return {.level = level, .phantom_lets = phantom_lets}; }
 };
 
 auto rule_examples() -> std::span<const RuleExample>;

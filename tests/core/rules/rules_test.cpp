@@ -29,12 +29,12 @@ auto first_sentence(const trace::Trace& trace, Rule rule) -> std::optional<std::
 class RuleTest : public testing::TestWithParam<RuleExample> {};
 
 TEST_P(RuleTest, FiresOnItsExampleAndNotOnTheOther) {
-  const auto [rule, fires, quiet, level] = GetParam();
-  const Compilation firing = compile(fires, {.level = level});
+  const auto [rule, fires, quiet, level, phantom_lets] = GetParam();
+  const Compilation firing = compile(fires, GetParam().options());
   EXPECT_TRUE(first_sentence(firing.trace, rule)) << fires;
   EXPECT_GT(firing.firings[static_cast<size_t>(rule)], 0U);
   if (!quiet.empty()) {
-    EXPECT_EQ(first_sentence(compile(quiet, {.level = level}).trace, rule), std::nullopt) << quiet;
+    EXPECT_EQ(first_sentence(compile(quiet, GetParam().options()).trace, rule), std::nullopt) << quiet;
   }
   if (info_of(rule).optional) {
     const Compilation without = compile(fires, {.level = level, .disabled = RuleSet().set(static_cast<size_t>(rule))});
@@ -56,7 +56,7 @@ auto rules_page() -> std::string {
   std::string page =
       "# Rules\n\n"
       "Every step of a trace is one of these rules. `--disable NAME` switches off an optional one. Each example is\n"
-      "followed by the sentence of the rule's first step on it, at `-O3` unless another level is named.\n\n"
+      "followed by the sentence of the rule's first step on it, at `-O3` unless it says otherwise.\n\n"
       "A test makes this page from the rule table and its own examples; `UPDATE_DOCS=1 ./dev test native` rewrites it.\n";
   std::optional<Phase> phase;
   for (const RuleExample& example : rule_examples()) {
@@ -64,10 +64,10 @@ auto rules_page() -> std::string {
     if (std::exchange(phase, info.phase) != info.phase) {
       page += fmt::format("\n## {}\n", std::array{"Conversion", "Downwards", "Flow analysis", "Upwards"}[static_cast<size_t>(info.phase)]);
     }
-    const auto level = example.level == Level::o3 ? "" : fmt::format("(* -O{} *)\n", level_name(example.level));
+    const auto level = example.phantom_lets ? "(* --phantom-lets *)\n" : example.level == Level::o3 ? "" : fmt::format("(* -O{} *)\n", level_name(example.level));
     page += fmt::format("\n### `{}`\n\n{} {}; {}.\n\n```ocaml\n{}{}\n```\n```text\n{}\n```\n", info.name, info.explanation,
                         info.optional ? "Optional" : "Always on", levels_of(info), level, example.fires,
-                        first_sentence(compile(example.fires, {.level = example.level}).trace, example.rule).value_or(""));
+                        first_sentence(compile(example.fires, example.options()).trace, example.rule).value_or(""));
   }
   return page;
 }

@@ -43,22 +43,24 @@ auto step_of(const Trace& trace, Rule rule) -> StepId {
   return {static_cast<uint32_t>(std::ranges::find(trace.steps, rule, &Step::rule) - trace.steps.begin())};
 }
 
-void expect_tree_follows_terms(const Program& program, Level level) {
-  const Compilation traced = shared_compiler().compile(program, {.level = level, .trace = true});
+void expect_tree_follows_terms(const Program& program, Options options) {
+  const Compilation plain = shared_compiler().compile(program, options);
+  options.trace = true;
+  const Compilation traced = shared_compiler().compile(program, options);
   const CompiledUnit& unit = traced.units[0];
   EXPECT_EQ(tree_up_to_renaming(traced.trace, step_of(traced.trace, Rule::finish_conversion)),
-            tree_of(traced.terms, level == Level::classic ? unit.simplified : unit.raw));
+            tree_of(traced.terms, options.level == Level::classic ? unit.simplified : unit.raw));
   EXPECT_EQ(tree_up_to_renaming(traced.trace, {size_of(traced.trace.steps) - 1}), tree_of(traced.terms, unit.simplified));
 
-  const Compilation plain = shared_compiler().compile(program, {.level = level});
   EXPECT_EQ(print_unit(traced.terms, unit.simplified), print_unit(plain.terms, plain.units[0].simplified));
   EXPECT_EQ(traced.firings, plain.firings);
   EXPECT_TRUE(plain.trace.steps.empty());
 }
 
-void expect_history_replays(const Program& program, Level level, size_t stride) {
+void expect_history_replays(const Program& program, Options options, size_t stride) {
   std::vector<std::vector<Fact>> live;
-  const Compilation traced = shared_compiler().compile(program, {.level = level, .trace = true}, [&](std::span<const Fact> facts) {
+  options.trace = true;
+  const Compilation traced = shared_compiler().compile(program, options, [&](std::span<const Fact> facts) {
     live.emplace_back(facts.begin(), live.size() % stride == 0 ? facts.end() : facts.begin());
   });
   const Trace& trace = traced.trace;
@@ -82,8 +84,8 @@ TEST(Recording, HoldsForEveryRulesExample) {
   for (const RuleExample& example : rule_examples()) {
     SCOPED_TRACE(example.fires);
     const Program program = read_program(std::string(example.fires));
-    expect_tree_follows_terms(program, example.level);
-    expect_history_replays(program, example.level, 1);
+    expect_tree_follows_terms(program, example.options());
+    expect_history_replays(program, example.options(), 1);
   }
 }
 
@@ -94,7 +96,8 @@ class RecordingTest : public testing::TestWithParam<std::string> {
 
 TEST_P(RecordingTest, TheTreeStartsRawAndEndsAsTheResultAndTracingChangesNothing) {
   const Program source = program();
-  for (const Level level : {Level::classic, Level::o1, Level::o3}) expect_tree_follows_terms(source, level);
+  for (const Level level : {Level::classic, Level::o1, Level::o3}) expect_tree_follows_terms(source, {.level = level});
+  expect_tree_follows_terms(source, {.rounds = 2, .phantom_lets = true});
 }
 
 INSTANTIATE_TEST_SUITE_P(Programs, RecordingTest, testing::ValuesIn(test_program_names()), [](const auto& each) { return each.param; });
@@ -102,7 +105,7 @@ INSTANTIATE_TEST_SUITE_P(Programs, RecordingTest, testing::ValuesIn(test_program
 TEST(Recording, TheReplayedEnvironmentIsTheLiveOneInWholePrograms) {
   for (const char* name : {"list_closure.ml", "local_exn.ml", "mut_record.ml"}) {
     const Program program = read_program(*read_test_program_file(name));
-    for (const Level level : {Level::classic, Level::o3}) expect_history_replays(program, level, 7);
+    for (const Level level : {Level::classic, Level::o3}) expect_history_replays(program, {.level = level}, 7);
   }
 }
 
