@@ -119,7 +119,8 @@ void Acc::add_size(int32_t size) {
 
 void Acc::add_slot_constraints(const Statement& statement) {
   const auto* let = std::get_if<LetPrimitive>(&statement.form);
-  if (let != nullptr && let->primitive.op == Op::project_value_slot) slot_constraints_.projected.insert({let->primitive.index});
+  if (let != nullptr && let->primitive.op == Op::project_value_slot)
+    slot_constraints_.projected.insert({let->primitive.index});
   const auto* closures = std::get_if<LetClosures>(&statement.form);
   if (closures == nullptr) return;
   slot_constraints_.sets.push_back(closures->set);
@@ -232,7 +233,8 @@ auto Acc::slots_fact(SetId id) const -> trace::Fact {
   const SetOfClosures& set = terms_[id];
   const trace::Atom first = words.atom(terms_[set.functions].front().slot);
   const trace::Atom functions = words.count(set.functions.size, "function slot");
-  return {Section::slot_offsets, first, words.say("{0} and {1} in one block", functions, words.count(set.captures.size, "value slot"))};
+  return {Section::slot_offsets, first,
+          words.say("{0} and {1} in one block", functions, words.count(set.captures.size, "value slot"))};
 }
 
 auto Acc::approximation_fact(Simple name) const -> trace::Fact {

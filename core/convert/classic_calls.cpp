@@ -135,6 +135,14 @@ class Substitution {
   std::vector<Handler> pending_;
 };
 
+void record_decision(Converter& to, CodeId callee, bool is_inlined) {
+  if (to.recorder == nullptr) return;
+  to.recorder->add(trace::Decision{.callee = {to.recorder->words.atom(callee).index()},
+                                   .size = to.terms()[callee].body.size,
+                                   .threshold = classic_inlining_threshold,
+                                   .is_inlined = is_inlined});
+}
+
 auto inline_call(Converter& to, const Apply& apply, CodeId callee, const Destination& destination) -> Simple {
   Simple result;
   if (returns_once(to.terms(), to.terms()[callee].body)) {
@@ -145,6 +153,7 @@ auto inline_call(Converter& to, const Apply& apply, CodeId callee, const Destina
   } else {
     result = to.call(apply, destination, [&](const Apply& call) { Substitution(to, call, callee).write(); });
   }
+  record_decision(to, callee, true);
   to.step(Rule::classic_inline, [&](Phrasebook& words) {
     return words.say("{0} has size {1} and is known here, so its body is copied in place of the call.",
                      callee, to.terms()[callee].body.size);
@@ -180,6 +189,7 @@ auto call_classically(Converter& to, const Apply& apply, CodeId callee, const De
                                                          : Simple{};
   }
   if (const char* reason = refusal(to, apply, code)) {
+    record_decision(to, callee, false);
     to.step(Rule::classic_keep_call, [&](Phrasebook& words) {
       return words.say(reason, callee, code.body.size, classic_inlining_threshold);
     });

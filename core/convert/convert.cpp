@@ -53,7 +53,10 @@ void convert_toplevel(Converter& to, const Unit& unit) {
 
 void assign_slot_offsets(Converter& to) {
   const auto& layouts = to.acc.assign_slot_offsets();
-  to.step_at(Rule::classic_slot_offsets, {}, [&](Phrasebook& words) { return describe_slot_assignment(to.terms(), words, layouts); }, layouts.empty());
+  to.step_at(
+      Rule::classic_slot_offsets, {},
+      [&](Phrasebook& words) { return describe_slot_assignment(to.terms(), words, layouts); },
+      layouts.empty());
 }
 
 }  // namespace

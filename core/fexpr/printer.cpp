@@ -222,7 +222,9 @@ class Printer {
   }
 
   void print(const LetPhantom& let, uint32_t indent) {
-    const std::string value = let.args.empty() ? "_" : let.primitive.op == Op::opaque ? spell(let.args) : spell(let.primitive, let.args);
+    const std::string value = let.args.empty()                 ? "_"
+                              : let.primitive.op == Op::opaque ? spell(let.args)
+                                                               : spell(let.primitive, let.args);
     line(indent, fmt::format("let {} = phantom {} in", spell(let.var), value));
   }
 

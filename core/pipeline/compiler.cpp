@@ -160,8 +160,11 @@ auto Compiler::compile(const Program& program, const Options& options, const tra
     unit.raw = timed(timings.convert, [&] { return convert_unit(terms, source.lambda, gate, recorder); });
     unit.simplified = unit.raw;
     for (uint32_t round = 0; round < options.rounds; ++round) {
-      const SimplifyOptions settings{inlining_parameters_of(options), options.phantom_lets, round, round + 1 == options.rounds};
-      unit.simplified = timed(timings.simplify, [&] { return simplify_unit(terms, types, unit.simplified, gate, settings, recorder); });
+      const SimplifyOptions settings{inlining_parameters_of(options), options.phantom_lets, round,
+                                     round + 1 == options.rounds};
+      unit.simplified = timed(timings.simplify, [&] {
+        return simplify_unit(terms, types, unit.simplified, gate, settings, recorder);
+      });
     }
   }
   result.firings = gate.firings();

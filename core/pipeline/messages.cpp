@@ -6,7 +6,8 @@ namespace flambdascope {
 
 FLAMBDASCOPE_FIELDS(SourceFile, name, text)
 FLAMBDASCOPE_FIELDS(Diagnostic, severity, file, extent, message)
-FLAMBDASCOPE_FIELDS(Options, width, level, disabled, rewrite_limit, trace, inlining_parameters, rounds, phantom_lets)
+FLAMBDASCOPE_FIELDS(Options, width, level, disabled, rewrite_limit, trace, inlining_parameters, rounds,
+                    phantom_lets)
 FLAMBDASCOPE_FIELDS(ServiceRequest, task, files, options)
 FLAMBDASCOPE_FIELDS(RunSummary, output, ending, is_cut_short, words, calls, indirect_calls)
 FLAMBDASCOPE_FIELDS(RunPair, raw, simplified)

@@ -178,7 +178,8 @@ auto simplify_arithmetic(Binding& let) -> bool {
   if (let.primitive.op >= Op::int_eq && let.primitive.op <= Op::int_ge)
     compare_directly(let, let.primitive.op);
 
-  const bool may_fold = involves_floats(let.primitive) ? s.context().propagates_float_constants : s.gate.enables(Rule::fold_constant);
+  const bool may_fold = involves_floats(let.primitive) ? s.context().propagates_float_constants
+                                                       : s.gate.enables(Rule::fold_constant);
   const auto results = may_fold ? possible_results(let) : std::nullopt;
   const bool is_constant = results && std::ranges::count(*results, results->front()) == std::ssize(*results);
   if ((is_constant && fold(let, results->front())) || apply_identity(let) || reuse_common_subexpression(let))

@@ -89,8 +89,9 @@ void keep_closures(Simplifier& s, const Item& written) {
   Item& item = s.append(written.statement, written.row);
   s.redraw(item);
   s.step(Rule::keep_closures, item.row, item.statement.origin, [&](Phrasebook& words) {
-    return words.say("The closure for {0} is {1} here. Its code gets a new version, which may rely on what it captures.", let.names,
- is_allocated(s.terms, let) ? "allocated" : "filled in");
+    return words.say(
+        "The closure for {0} is {1} here. Its code gets a new version, which may rely on what it captures.",
+        let.names, is_allocated(s.terms, let) ? "allocated" : "filled in");
   });
 }
 
@@ -113,7 +114,8 @@ void simplify_functions(Simplifier& s, std::span<const ClosureFunction> function
 void define_closures(Simplifier& s, const Statement& definition) {
   const trace::NodeId row = s.definitions.add(definition);
   s.minor_step(Rule::define_closures, row, definition.origin, [&](Phrasebook& words) {
-    return words.say("With its code finished, {0} joins the unit's static data.", std::get<LetClosures>(definition.form).names);
+    return words.say("With its code finished, {0} joins the unit's static data.",
+                     std::get<LetClosures>(definition.form).names);
   });
 }
 
@@ -143,7 +145,8 @@ void simplify_closures(Simplifier& s, Item item) {
   if (!lifting) keep_closures(s, item);
 
   simplify_functions(s, s.terms[set.functions], s.terms[names]);
-  if (lifting == Rule::lift_closures) define_closures(s, {LetClosures{let.set, names}, item.statement.origin});
+  if (lifting == Rule::lift_closures)
+    define_closures(s, {LetClosures{let.set, names}, item.statement.origin});
 }
 
 }  // namespace flambdascope

@@ -37,6 +37,7 @@ struct Use {
   enum class Sort : uint8_t { jump, arm, call_return, call_raise };
   Sort sort = Sort::jump;
   bool is_inlinable = false;  // The handler could stand in its place.
+  uint32_t arm = 0;           // Its position in its switch.
   Block* block = nullptr;
   Label* target = nullptr;
   // One for each parameter, extra ones included. What a call returns or raises has no simple until one is

@@ -74,7 +74,9 @@ class FunctionPass {
                            .inlining = code_.stub ? Context::Inlining::in_stub : outer.inlining,
                            .inlining_depth = outer.inlining_depth,
                            .inlining_history = outer.inlining_history,
-.round = outer.round, .propagates_float_constants = outer.propagates_float_constants, .wants_phantom_lets = outer.wants_phantom_lets});
+                           .round = outer.round,
+                           .propagates_float_constants = outer.propagates_float_constants,
+                           .wants_phantom_lets = outer.wants_phantom_lets});
     for (const VarId param : terms[body.params])
       s_.typing().define(param, s_.types.of_subkind(terms, terms[param].subkind));
     s_.typing().define(body.my_closure, own_closure);

@@ -36,6 +36,35 @@ auto parameter_types(Simplifier& s, Phrasebook& words, const Label& label) -> At
       }));
 }
 
+// The number that a switch had if it took this arm.
+auto discriminant_of(const Terms& terms, const Use& arm) -> int64_t {
+  return terms[std::get<Switch>(arm.block->terminator).arms][arm.arm].discriminant;
+}
+
+void record_edges(Simplifier& s, const Label& label) {
+  if (s.recorder == nullptr) return;
+  Phrasebook& words = s.recorder->words;
+  const Atom parameters = words.atom(label.handler.params);
+  for (const Use* use : label.uses) {
+    std::vector<Atom> arguments;
+    for (size_t i = 0; i < label.handler.params.size; ++i) {
+      const Type type = argument_type(*use, i);
+      const Type known = use->env.typing.expand(type);
+      const Atom description = describe(s.store.typing, known);
+      arguments.push_back(type.is_alias() && known != type
+                              ? words.type("{0} : {1}", type.alias(), description)
+                              : description);
+    }
+    s.recorder->add(trace::JoinEdge{
+        .row = use->block->row,
+        .label = use->sort == Use::Sort::arm ? words.atom(discriminant_of(s.terms, *use)) : Atom{},
+        .fork = label.fork.typing.version,
+        .version = use->env.typing.version,
+        .parameters = parameters,
+        .arguments = words.join("{0*}", arguments)});
+  }
+}
+
 void note_single_use(Simplifier& s, const Label& label) {
   const Use& use = *label.uses[0];
   const ContId cont = label.handler.cont;
@@ -51,7 +80,6 @@ void note_single_use(Simplifier& s, const Label& label) {
                        parameter_types(s, words, label));
 
     const auto& term = std::get<Switch>(use.block->terminator);
-    const auto arm = std::ranges::find(use.block->uses, &use) - use.block->uses.begin();
     const Type before = s.store.typing.definitions.get(term.scrutinee.var()).type;
     const auto* relation =
         term.scrutinee.is_var() && before.is_head() ? std::get_if<Relation>(&s.types[before]) : nullptr;
@@ -60,7 +88,7 @@ void note_single_use(Simplifier& s, const Label& label) {
                                  : words.say(", and {0} has the type: {1}", relation->subject,
                                              describe(s.store.typing, s.typing().expand(relation->subject)));
     return words.say("{0} is reached only by one arm of the switch, so here {1} is {2}{3}.", cont,
-                     term.scrutinee, s.terms[term.arms][static_cast<size_t>(arm)].discriminant, consequence);
+                     term.scrutinee, discriminant_of(s.terms, use), consequence);
   });
 }
 
@@ -92,6 +120,7 @@ void join_uses(Simplifier& s, Label& label) {
   const uint32_t kept = join_refinements(s.typing(), label.fork.typing, envs);
   for (size_t i = 0; i < label.params.size(); ++i)
     define_parameter(s, label.params[i], join_arguments(label, i));
+  record_edges(s, label);
   s.step(Rule::join_uses, label.row, label.origin, [&](Phrasebook& words) {
     const Atom older =
         kept > 0 ? words.say(", which includes {0} learnt on the way", words.count(kept, "fact")) : Atom{};
@@ -102,6 +131,7 @@ void join_uses(Simplifier& s, Label& label) {
 
 void assume_subkinds(Simplifier& s, Label& label) {
   for (const VarId param : label.params) define_parameter(s, param, {});
+  record_edges(s, label);
   s.step(label.recursive ? Rule::enter_loop : Rule::skip_join, label.row, label.origin,
          [&](Phrasebook& words) {
            return words.say(label.recursive ? "{0} is a loop, so its later turns are not known yet, and its "

@@ -105,7 +105,8 @@ auto record_use(Simplifier& s, Use::Sort sort, ContId target, std::span<const Si
                 const DownwardsEnv& env) -> Use& {
   Draft& draft = *s.draft;
   Label& label = *s.labels[target];
-  Use& use = draft.uses.emplace_back(Use{.sort = sort, .block = s.block, .target = &label, .env = env});
+  Use& use = draft.uses.emplace_back(
+      Use{.sort = sort, .arm = size_of(s.block->uses), .block = s.block, .target = &label, .env = env});
   if (use.is_call()) use.args.emplace_back();
   use.args.insert(use.args.end(), args.begin(), args.end());
   label.uses.push_back(&use);

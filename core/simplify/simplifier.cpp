@@ -2,8 +2,8 @@
 
 namespace flambdascope {
 
-Simplifier::Simplifier(Terms& terms, Types& types, StringId unit, Gate& gate,
-                       const SimplifyOptions& options, trace::Recorder* recorder)
+Simplifier::Simplifier(Terms& terms, Types& types, StringId unit, Gate& gate, const SimplifyOptions& options,
+                       trace::Recorder* recorder)
     : terms(terms),
       types(types),
       unit(unit),

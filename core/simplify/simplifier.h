@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "simplify/draft.h"
-#include "simplify/options.h"
 #include "simplify/lifting/definitions.h"
+#include "simplify/options.h"
 #include "trace/gate.h"
 
 namespace flambdascope {
@@ -53,7 +53,9 @@ struct Simplifier {
   tsl::robin_map<CodeId, std::vector<Item>> sets_in;
 
   auto typing() -> TypingEnv& { return env.typing; }
-  auto generates_phantom_lets() const -> bool { return context().wants_phantom_lets && context().rebuilds_terms; }
+  auto generates_phantom_lets() const -> bool {
+    return context().wants_phantom_lets && context().rebuilds_terms;
+  }
   auto context() const -> const Context& { return env.context(); }
 
   auto new_variable(std::string_view name, Kind kind, Origin origin) -> VarId;

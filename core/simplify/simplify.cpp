@@ -31,11 +31,15 @@ void assign_slot_offsets(Simplifier& s, const Unit& unit) {
   std::vector<trace::Fact> layouts;
   trace::VersionId version;
   if (s.recorder != nullptr) {
-    layouts = closure_layouts(s.terms, s.recorder->words, slot_constraints_of(s.terms, {&unit, 1}), Section::closure_layouts);
+    layouts = closure_layouts(s.terms, s.recorder->words, slot_constraints_of(s.terms, {&unit, 1}),
+                              Section::closure_layouts);
     for (const trace::Fact& fact : layouts) s.recorder->change(version, fact.section, fact.key, fact.value);
-    s.recorder->upwards_env = {&version, [&](std::vector<trace::Fact>& facts) { std::ranges::copy(layouts, std::back_inserter(facts)); }};
+    s.recorder->upwards_env = {&version, [&](std::vector<trace::Fact>& facts) {
+                                 std::ranges::copy(layouts, std::back_inserter(facts));
+                               }};
   }
-  s.record(Rule::assign_slot_offsets, {.is_minor = layouts.empty()}, [&](Phrasebook& words) { return describe_slot_assignment(s.terms, words, layouts); });
+  s.record(Rule::assign_slot_offsets, {.is_minor = layouts.empty()},
+           [&](Phrasebook& words) { return describe_slot_assignment(s.terms, words, layouts); });
   if (s.recorder != nullptr) s.recorder->upwards_env = {};
 }
 
@@ -67,8 +71,8 @@ void export_types(Simplifier& s, const Unit& unit, const Reachability& live) {
 
 }  // namespace
 
-auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate,
-                   const SimplifyOptions& options, trace::Recorder* recorder) -> Unit {
+auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate, const SimplifyOptions& options,
+                   trace::Recorder* recorder) -> Unit {
   Simplifier s(terms, types, raw.name, gate, options, recorder);
   const VarId first_var = terms.next_id<Variable>();
   const Renaming renaming(terms, raw.body);

@@ -37,8 +37,10 @@ void UpwardsEnv::add_apply_cont_rewrite(const Label& label, ApplyContRewrite rew
 }
 
 void UpwardsEnv::replace_apply_cont_rewrite(const Label& label, ApplyContRewrite rewrite) {
-  ensure(entries_[label.position].sort != ContinuationInEnv::unknown, "only a rewrite that is there can be replaced");
-  if (recorder_ != nullptr && rewrite_fact(label).value) record({Section::apply_cont_rewrites, rewrite_fact(label).key, {}});
+  ensure(entries_[label.position].sort != ContinuationInEnv::unknown,
+         "only a rewrite that is there can be replaced");
+  if (recorder_ != nullptr && rewrite_fact(label).value)
+    record({Section::apply_cont_rewrites, rewrite_fact(label).key, {}});
   add_apply_cont_rewrite(label, std::move(rewrite));
 }
 

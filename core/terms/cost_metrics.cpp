@@ -66,7 +66,8 @@ auto size_of_statement(const Terms& terms, const Statement& statement) -> int32_
                    ? size_of_allocation(terms, terms[let.set]) + size_of_code_in(terms, statement)
                    : 0;
       },
-      [](const LetSymbol&) { return 0; }, [](const LetCode&) { return 0; }, [](const LetCont&) { return 0; }, [](const LetPhantom&) { return 0; });
+      [](const LetSymbol&) { return 0; }, [](const LetCode&) { return 0; }, [](const LetCont&) { return 0; },
+      [](const LetPhantom&) { return 0; });
 }
 
 auto size_of_terminator(const Terms& terms, const Terminator& terminator) -> int32_t {

@@ -25,7 +25,8 @@ auto slot_constraints_of(const Terms& terms, std::span<const Unit> units) -> Slo
 class SlotOffsets {
  public:
   SlotOffsets(const Terms& terms, const SlotConstraints& constraints);
-  SlotOffsets(const Terms& terms, std::span<const Unit> units) : SlotOffsets(terms, slot_constraints_of(terms, units)) {}
+  SlotOffsets(const Terms& terms, std::span<const Unit> units)
+      : SlotOffsets(terms, slot_constraints_of(terms, units)) {}
 
   // Nothing if no set has the slot. A value slot that nothing projects is left out of its sets.
   auto offset(FunctionSlotId slot) const -> std::optional<uint32_t> { return functions_.get(slot); }

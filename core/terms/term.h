@@ -59,7 +59,8 @@ struct LetPrimitive {
   Range<Simple> args{};
 };
 // A binding that was deleted, kept so that a debugger could show the variable. It computes nothing, and its
-// operands are no uses. It is what `primitive` would give, or with `opaque` its one operand, or with none, lost.
+// operands are no uses. It is what `primitive` would give, or with `opaque` its one operand, or with none,
+// lost.
 struct LetPhantom {
   VarId var{};
   Primitive primitive{};

@@ -9,7 +9,9 @@
 // The loops over terms that many passes share.
 namespace flambdascope {
 
-inline auto is_phantom(const Statement& statement) -> bool { return std::holds_alternative<LetPhantom>(statement.form); }
+inline auto is_phantom(const Statement& statement) -> bool {
+  return std::holds_alternative<LetPhantom>(statement.form);
+}
 // As opposed to static.
 inline auto is_allocated(const Terms& terms, const LetClosures& let) -> bool {
   return terms[let.names].front().is_var();
@@ -73,7 +75,8 @@ void map_operands(Terms& terms, Statement& statement, Map map) {
       [&](LetClosures& let) {
         for (Capture& capture : terms.edit(terms[let.set].captures)) capture.value = map(capture.value);
       },
-      [&](LetSymbol& let) { map_all(let.data.fields); }, [](LetCode&) {}, [](LetCont&) {}, [&](LetPhantom& let) { map_all(let.args); });
+      [&](LetSymbol& let) { map_all(let.data.fields); }, [](LetCode&) {}, [](LetCont&) {},
+      [&](LetPhantom& let) { map_all(let.args); });
 }
 
 template <class Map>
@@ -101,7 +104,8 @@ void for_each_bound_name(const Terms& terms, const Statement& statement, Visit v
       statement.form, [&](const LetSimple& let) { visit(Simple(let.var)); },
       [&](const LetPrimitive& let) { visit(Simple(let.var)); },
       [&](const LetClosures& let) { std::ranges::for_each(terms[let.names], visit); },
-      [&](const LetSymbol& let) { visit(Simple(let.symbol)); }, [](const LetCode&) {}, [](const LetCont&) {}, [&](const LetPhantom& let) { visit(Simple(let.var)); });
+      [&](const LetSymbol& let) { visit(Simple(let.symbol)); }, [](const LetCode&) {}, [](const LetCont&) {},
+      [&](const LetPhantom& let) { visit(Simple(let.var)); });
 }
 
 // Visits each mention of a continuation, as a target or in a trap action.

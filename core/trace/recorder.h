@@ -48,6 +48,13 @@ class Recorder {
   // Moves `version` on by one fact. No value removes the key.
   void change(VersionId& version, Section section, Atom key, Atom value);
 
+  // These belong to the step that is recorded next.
+  void add(const Decision& decision) {
+    trace_.decisions.emplace_back(decision).step = {size_of(trace_.steps)};
+  }
+  void add(const JoinEdge& edge) { trace_.join_edges.emplace_back(edge).step = {size_of(trace_.steps)}; }
+  void add(const FlowMark& mark) { trace_.flow_marks.emplace_back(mark).step = {size_of(trace_.steps)}; }
+
   void open_nest(Nest::Sort sort, Atom label);
   void close_nest();
 

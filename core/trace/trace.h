@@ -98,23 +98,23 @@ struct Inlined {
 
 // One version of one row of the working tree. It is there at the steps from `born` up to, and not at, `died`.
 //
-// A list holds statements and then a terminator, and each statement scopes over the rest. Handlers stand where
-// they are bound, so outermost first. While conversion is under way a list may lack its terminator.
+// A list holds statements and then a terminator, and each statement scopes over the rest. Handlers stand
+// where they are bound, so outermost first. While conversion is under way a list may lack its terminator.
 struct Node {
   enum class Sort : uint8_t {
-    let,        // `subject` is the first name that it binds.
-    function,   // `subject` is its code id, and `children` its body.
-    handler,    // `subject` is its continuation, and `children` its body.
-    group,      // No row of its own: `children` stand in its place.
-    jump,       // To `target`. It pushes or pops `exn_target`, if that is given.
-    raise,      // To `exn_target`.
-    call,       // Returns to `target`, and raises to `exn_target`.
-    branch,     // `subject` is the scrutinee, and `children` are its arms.
-    arm,        // `subject` is the discriminant. It jumps to `target`, or else raises to `exn_target`.
+    let,       // `subject` is the first name that it binds.
+    function,  // `subject` is its code id, and `children` its body.
+    handler,   // `subject` is its continuation, and `children` its body.
+    group,     // No row of its own: `children` stand in its place.
+    jump,      // To `target`. It pushes or pops `exn_target`, if that is given.
+    raise,     // To `exn_target`.
+    call,      // Returns to `target`, and raises to `exn_target`.
+    branch,    // `subject` is the scrutinee, and `children` are its arms.
+    arm,       // `subject` is the discriminant. It jumps to `target`, or else raises to `exn_target`.
     invalid,
   };
   Sort sort = Sort::let;
-  bool is_loop = false;               // A recursive handler.
+  bool is_loop = false;  // A recursive handler.
   bool is_exception_handler = false;
   Atom label{};
   Atom subject{};
@@ -182,10 +182,43 @@ struct Step {
   PlaceId place{};
   InlinedId inlined{};
   Atom sentence{};
-  Atom because[2]{};  // NOLINT(*-avoid-c-arrays): keys of the facts that justified it, if any.
+  Atom because[2]{};       // NOLINT(*-avoid-c-arrays): keys of the facts that justified it, if any.
   uint32_t edits_end = 0;  // Its edits run from the previous step's end to here.
   VersionId main_env{};    // After the step: the accumulator in conversion, else the downwards environment.
   VersionId upwards_env{};
+};
+
+// The numbers behind a step that inlines a call or keeps it.
+struct Decision {
+  StepId step{};
+  NameId callee{};
+  uint32_t depth = 0;
+  int32_t size = 0;  // Of the callee, or after a trial of what was left of it.
+  double benefit = 0;
+  double threshold = 0;
+  bool had_trial = false;
+  bool is_inlined = false;
+};
+
+// One way into a continuation with several uses, at the step that enters it. A step's are together.
+struct JoinEdge {
+  StepId step{};
+  NodeId row{};      // The jump, switch or call.
+  Atom label{};      // Which arm, or nothing.
+  VersionId fork{};  // The environment where the continuation was bound, and that at this use.
+  VersionId version{};
+  Atom
+      parameters{};  // Two phrases with an atom for each parameter: its name, and the type of what is passed.
+  Atom arguments{};
+};
+
+// What flow analysis found about a continuation's parameter, at its `find_live` step.
+struct FlowMark {
+  enum class Sort : uint8_t { live, dead, aliased };
+  StepId step{};
+  NameId parameter{};
+  Atom alias{};
+  Sort sort = Sort::live;
 };
 
 struct Trace {
@@ -203,6 +236,10 @@ struct Trace {
   std::vector<Change> changes;
   std::vector<Edit> edits;
   std::vector<Step> steps;
+  // These are in order of step.
+  std::vector<Decision> decisions;
+  std::vector<JoinEdge> join_edges;
+  std::vector<FlowMark> flow_marks;
 };
 
 }  // namespace flambdascope::trace

@@ -30,7 +30,9 @@ auto WorkingTree::closures_label(const LetClosures& let) -> Atom {
 
 auto WorkingTree::phantom_label(const LetPhantom& let) -> Atom {
   if (let.args.empty()) return words_.code("phantom");
-  return words_.code("phantom {0}", let.primitive.op == Op::opaque ? words_.atom(let.args) : words_.operation(let.primitive, terms_[let.args]));
+  return words_.code("phantom {0}", let.primitive.op == Op::opaque
+                                        ? words_.atom(let.args)
+                                        : words_.operation(let.primitive, terms_[let.args]));
 }
 
 auto WorkingTree::row(const Statement& statement) -> Node {
@@ -46,7 +48,7 @@ auto WorkingTree::row(const Statement& statement) -> Node {
           statement.form, [&](const LetSimple& let) { return binding(let.var, words_.atom(let.value)); },
           [&](const LetPrimitive& let) { return binding(let.var, words_.operation(let)); },
           [&](const LetPhantom& let) { return binding(let.var, phantom_label(let)); },
-[&](const LetSymbol& let) { return binding(let.symbol, words_.data(let.data)); },
+          [&](const LetSymbol& let) { return binding(let.symbol, words_.data(let.data)); },
           [&](const LetClosures& let) {
             return Node{.label = closures_label(let), .subject = words_.atom(terms_[let.names].front())};
           },

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "ocaml/front_end.h"
+#include "simplify/inlining/parameters.h"
 #include "ui/cli/terminal.h"
 
 namespace flambdascope::cli {
@@ -61,6 +62,27 @@ void disable(RuleSet& disabled, const std::string& name) {
   disabled.set(static_cast<size_t>(*rule));
 }
 
+void add_simplifier_settings(CLI::App& command, Options& options) {
+  const std::string group = "Simplifier settings (the level gives the defaults)";
+  options.inlining_parameters.resize(all_inlining_parameters().size());
+  for (size_t i = 0; const InliningParameterInfo& parameter : all_inlining_parameters()) {
+    command
+        .add_option("--inline-" + std::string(parameter.name), options.inlining_parameters[i++],
+                    std::string(parameter.explanation))
+        ->check(CLI::Range(0.0, 1e9).description(""))
+        ->type_name("N")
+        ->take_last()
+        ->group(group);
+  }
+  command.add_option("--rounds", options.rounds, "Simplify the result again, up to this many times in all.")
+      ->check(CLI::Range(1U, Options::most_rounds).description(""))
+      ->type_name("N")
+      ->take_last()
+      ->group(group);
+  command.add_flag("--phantom-lets", options.phantom_lets, "Keep deleted source variables for a debugger.")
+      ->group(group);
+}
+
 // The files and options of every command that compiles.
 void add_compilation(CLI::App& command, Arguments& arguments) {
   Options& options = arguments.options;
@@ -78,6 +100,7 @@ void add_compilation(CLI::App& command, Arguments& arguments) {
       ->take_all()
       ->each([&options](const std::string& name) { disable(options.disabled, name); });
   add_count(command, "--limit-rewrites", options.rewrite_limit, "Let optional rules fire only N times");
+  add_simplifier_settings(command, options);
   add_text(command, "--stats", "FILE", arguments.stats_file, "Write times, sizes and firing counts as JSON");
 }
 

@@ -1,4 +1,5 @@
 #include "support/files.h"
+#include "terms/cost_metrics.h"
 #include "ui/cli/job.h"
 #include "ui/cli/json.h"
 
@@ -10,8 +11,8 @@ void write_stats(const Arguments& arguments, const Compilation& compilation, con
   int64_t raw = 0;
   int64_t simplified = 0;
   for (const CompiledUnit& unit : compilation.units) {
-    raw += unit.raw.body.size;
-    simplified += unit.simplified.body.size;
+    raw += size_of_unit(compilation.terms, unit.raw);
+    simplified += size_of_unit(compilation.terms, unit.simplified);
   }
 
   Json stats = {{"ms",

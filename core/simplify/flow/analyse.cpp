@@ -3,6 +3,19 @@
 namespace flambdascope {
 namespace {
 
+void record_marks(Simplifier& s, const Label& label) {
+  using Sort = trace::FlowMark::Sort;
+  trace::Phrasebook& words = s.recorder->words;
+  for (size_t i = 0; i < label.params.size(); ++i) {
+    const Simple alias = s.variables[label.params[i]].substitute;
+    s.recorder->add(trace::FlowMark{.parameter = {words.atom(label.params[i]).index()},
+                                    .alias = words.atom(alias),
+                                    .sort = alias                                 ? Sort::aliased
+                                            : label.liveness[i] == Liveness::dead ? Sort::dead
+                                                                                  : Sort::live});
+  }
+}
+
 void note_liveness(Simplifier& s) {
   const Block& entry = s.draft->blocks.front();
   trace::Note note{
@@ -12,7 +25,9 @@ void note_liveness(Simplifier& s) {
   if (s.recorder != nullptr) {
     for (const Block& block : s.draft->blocks) {
       bindings += std::ranges::count(block.items, Liveness::dead, &Item::liveness);
-      if (block.label != nullptr) parameters += std::ranges::count(block.label->liveness, Liveness::dead);
+      if (block.label == nullptr) continue;
+      parameters += std::ranges::count(block.label->liveness, Liveness::dead);
+      record_marks(s, *block.label);
     }
   }
   note.is_minor = bindings + parameters == 0;

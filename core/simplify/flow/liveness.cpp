@@ -121,7 +121,8 @@ class LivenessAnalysis {
   }
 
   auto is_live(const Statement& statement) -> bool {
-    if (std::holds_alternative<LetCont>(statement.form) || is_phantom(statement) || is_root(statement)) return true;
+    if (std::holds_alternative<LetCont>(statement.form) || is_phantom(statement) || is_root(statement))
+      return true;
     if (is_static(s_.terms, statement)) return statics_->has(statement);
     bool any = false;
     for_each_bound_name(s_.terms, statement,

@@ -129,7 +129,15 @@ auto decide_from_trial(const InliningParameters& parameters, const CostMetrics& 
           trial, benefit};
 }
 
-auto describe(Simplifier& s, const Apply& apply, const InliningDecision& decision) -> Atom {
+auto record_decision(Simplifier& s, const Apply& apply, const InliningDecision& decision) -> Atom {
+  const bool had_trial = decision.reason == Reason::trial_pays || decision.reason == Reason::trial_too_costly;
+  s.recorder->add(trace::Decision{.callee = {s.recorder->words.atom(apply.code).index()},
+                                  .depth = depth_of(s, apply),
+                                  .size = had_trial ? decision.trial.size : s.terms[apply.code].body.size,
+                                  .benefit = decision.benefit,
+                                  .threshold = s.options.inlining.threshold,
+                                  .had_trial = had_trial,
+                                  .is_inlined = decision.inlines()});
   const Atom reason = describe_reason(s, apply, decision);
   return s.recorder->words.say(decision.inlines() ? "{0} is inlined: {1}." : "{0} is not inlined: {1}.",
                                apply.code, reason);

@@ -40,6 +40,7 @@ struct InliningDecision {
 auto decide_at_call(Simplifier& s, const Apply& apply) -> InliningDecision;
 auto decide_from_trial(const InliningParameters& parameters, const CostMetrics& trial) -> InliningDecision;
 
-auto describe(Simplifier& s, const Apply& apply, const InliningDecision& decision) -> trace::Atom;
+// Puts its numbers in the trace, and gives the sentence for its step.
+auto record_decision(Simplifier& s, const Apply& apply, const InliningDecision& decision) -> trace::Atom;
 
 }  // namespace flambdascope

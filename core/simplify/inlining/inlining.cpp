@@ -146,7 +146,7 @@ auto try_to_inline(Simplifier& s, Apply& apply) -> std::optional<Cursor> {
   if (decision.inlines() && !s.gate.allow(Rule::inline_call)) decision = {Reason::switched_off};
 
   const Origin origin = s.block->origin;
-  const trace::Atom why = s.recorder != nullptr ? describe(s, apply, decision) : trace::Atom{};
+  const trace::Atom why = s.recorder != nullptr ? record_decision(s, apply, decision) : trace::Atom{};
   if (!decision.inlines()) {
     // A later pass over this call must not start unrolling it afresh.
     if (decision.reason == Reason::unrolling_done) apply.inlined = {};

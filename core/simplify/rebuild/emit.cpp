@@ -6,7 +6,8 @@
 namespace flambdascope {
 namespace {
 
-// A phantom's operands kept nothing alive, so it may speak only of constants and of variables that are still bound.
+// A phantom's operands kept nothing alive, so it may speak only of constants and of variables that are still
+// bound.
 void check_phantoms(Simplifier& s) {
   const Body* body = s.context().function ? &s.terms[s.context().function].body : nullptr;
   tsl::robin_set<uint32_t, MixedHash> bound;
@@ -17,13 +18,16 @@ void check_phantoms(Simplifier& s) {
   for_each_rebuilt(s, s.draft->blocks.front(), [&](Block& block) {
     for (Item& item : block.rebuilt.reversed | std::views::reverse) {
       auto* phantom = std::get_if<LetPhantom>(&item.statement.form);
-      const auto is_known = [&](Simple arg) { return arg.is_const() || (arg.is_var() && bound.contains(arg.bits())); };
+      const auto is_known = [&](Simple arg) {
+        return arg.is_const() || (arg.is_var() && bound.contains(arg.bits()));
+      };
       if (phantom != nullptr && !std::ranges::all_of(s.terms[phantom->args], is_known)) {
         *phantom = {phantom->var};
         s.redraw(item);
       }
       for_each_bound_name(s.terms, item.statement, [&](Simple name) { bound.insert(name.bits()); });
-      if (const auto* let = std::get_if<LetCont>(&item.statement.form)) std::ranges::for_each(s.terms[let->handlers], bind, &Handler::params);
+      if (const auto* let = std::get_if<LetCont>(&item.statement.form))
+        std::ranges::for_each(s.terms[let->handlers], bind, &Handler::params);
     }
   });
 }

@@ -50,7 +50,8 @@ void settle_parameters(Rebuilder& up, Label& label) {
 auto classify(Simplifier& s, const Label& label, Range<VarId> params) -> ContinuationInEnv {
   if (label.has_single_inlinable_use) return ContinuationInEnv::linearly_used_inlinable;
   const Rebuilt& rebuilt = label.block->rebuilt;
-  if (label.handler.is_exception_handler || !std::ranges::all_of(rebuilt.reversed, is_phantom, &Item::statement))
+  if (label.handler.is_exception_handler ||
+      !std::ranges::all_of(rebuilt.reversed, is_phantom, &Item::statement))
     return ContinuationInEnv::non_inlinable;
   if (std::holds_alternative<Invalid>(rebuilt.terminator) && s.gate.allow(Rule::add_invalid))
     return ContinuationInEnv::invalid;

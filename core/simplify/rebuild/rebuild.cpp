@@ -15,7 +15,8 @@ using trace::Phrasebook;
 // A binding that flow analysis found live may have lost its last use since, as when a switch became a jump.
 auto has_lost_its_uses(Simplifier& s, const Statement& statement) -> bool {
   const auto* let = std::get_if<LetPrimitive>(&statement.form);
-  bool is_needed = is_phantom(statement) || (let != nullptr && effects_of(let->primitive) == Effects::arbitrary);
+  bool is_needed =
+      is_phantom(statement) || (let != nullptr && effects_of(let->primitive) == Effects::arbitrary);
   for_each_bound_name(s.terms, statement, [&](Simple name) {
     is_needed = is_needed || !name.is_var() || s.variables[name.var()].occurrences > 0;
   });
@@ -29,7 +30,8 @@ auto as_phantom(Terms& terms, const Statement& statement) -> std::optional<LetPh
   if (const auto* alias = std::get_if<LetSimple>(&statement.form)) {
     phantom = {.var = alias->var, .args = terms.list({alias->value})};
   } else if (const auto* let = std::get_if<LetPrimitive>(&statement.form)) {
-    phantom = has_coeffects(let->primitive) ? LetPhantom{let->var} : LetPhantom{let->var, let->primitive, let->args};
+    phantom = has_coeffects(let->primitive) ? LetPhantom{let->var}
+                                            : LetPhantom{let->var, let->primitive, let->args};
   }
   return phantom.var && terms[phantom.var].user_visible ? std::optional(phantom) : std::nullopt;
 }
@@ -41,7 +43,9 @@ void remove_binding(Simplifier& s, Block& block, Item item) {
     s.redraw(item);
     block.rebuilt.reversed.push_back(item);
     return s.step(Rule::keep_phantom, item.row, item.statement.origin, [&](Phrasebook& words) {
-      return words.say("Nothing uses {0} any more, but the source names it, so it stays for the debugger at no cost.", phantom->var);
+      return words.say(
+          "Nothing uses {0} any more, but the source names it, so it stays for the debugger at no cost.",
+          phantom->var);
     });
   }
   if (s.recorder != nullptr) s.recorder->tree.remove(item.row);

@@ -14,7 +14,9 @@ FLAMBDASCOPE_FIELDS(Nest, sort, label, parent, first, last)
 FLAMBDASCOPE_FIELDS(Change, parent, key, value, step, section)
 FLAMBDASCOPE_FIELDS(Step, rule, is_minor, function, nest, focus, place, inlined, sentence, because, edits_end,
                     main_env, upwards_env)
+FLAMBDASCOPE_FIELDS(Decision, step, callee, depth, size, benefit, threshold, had_trial, is_inlined)
+FLAMBDASCOPE_FIELDS(FlowMark, step, parameter, alias, sort)
 FLAMBDASCOPE_FIELDS(Trace, characters, texts, names, patterns, phrases, places, inlined, nodes, lists,
-                    functions, nests, changes, edits, steps)
+                    functions, nests, changes, edits, steps, decisions, join_edges, flow_marks)
 
 }  // namespace flambdascope::trace

@@ -9,9 +9,9 @@ using enum Rule;
 constexpr Level classic = Level::classic;
 
 // Too large to be small, and with little left of it once `n` is known.
-#define MID_SIZED                                                                                        \
-  "let big n g = match n with\n"                                                                         \
-  "  | 0 -> g 1 + g 2 + g 3 + g 4 + g 5 | 1 -> g 6 + g 7 + g 8 + g 9 + g 10\n"                           \
+#define MID_SIZED                                                              \
+  "let big n g = match n with\n"                                               \
+  "  | 0 -> g 1 + g 2 + g 3 + g 4 + g 5 | 1 -> g 6 + g 7 + g 8 + g 9 + g 10\n" \
   "  | 2 -> g 11 + g 12 + g 13 + g 14 + g 15 | _ -> 0\n"
 #define LIE "external lie : int -> int * int = \"%identity\"\n"
 #define ABC "type t = A | B | C\n"

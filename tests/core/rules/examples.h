@@ -7,7 +7,8 @@
 
 namespace flambdascope {
 
-// A program on which a rule fires, and one much like it on which it must not. docs/rules.md is made from these.
+// A program on which a rule fires, and one much like it on which it must not. docs/rules.md is made from
+// these.
 struct RuleExample {
   Rule rule;
   std::string_view fires;

@@ -23,7 +23,8 @@ auto compile(std::string_view source, Options options) -> Compilation {
 
 auto first_sentence(const trace::Trace& trace, Rule rule) -> std::optional<std::string> {
   const auto step = std::ranges::find(trace.steps, rule, &trace::Step::rule);
-  return step == trace.steps.end() ? std::nullopt : std::optional(text_of(trace, step->sentence, trace::Detail::plain));
+  return step == trace.steps.end() ? std::nullopt
+                                   : std::optional(text_of(trace, step->sentence, trace::Detail::plain));
 }
 
 class RuleTest : public testing::TestWithParam<RuleExample> {};
@@ -37,7 +38,8 @@ TEST_P(RuleTest, FiresOnItsExampleAndNotOnTheOther) {
     EXPECT_EQ(first_sentence(compile(quiet, GetParam().options()).trace, rule), std::nullopt) << quiet;
   }
   if (info_of(rule).optional) {
-    const Compilation without = compile(fires, {.level = level, .disabled = RuleSet().set(static_cast<size_t>(rule))});
+    const Compilation without =
+        compile(fires, {.level = level, .disabled = RuleSet().set(static_cast<size_t>(rule))});
     EXPECT_EQ(first_sentence(without.trace, rule), std::nullopt) << fires;
   }
 }
@@ -45,29 +47,38 @@ TEST_P(RuleTest, FiresOnItsExampleAndNotOnTheOther) {
 INSTANTIATE_TEST_SUITE_P(Each, RuleTest, testing::ValuesIn(rule_examples().begin(), rule_examples().end()),
                          [](const auto& each) { return std::string(info_of(each.param.rule).name); });
 
-TEST(Rules, EachHasAnExample) { EXPECT_TRUE(std::ranges::equal(all_rules(), rule_examples(), {}, &RuleInfo::rule, &RuleExample::rule)); }
+TEST(Rules, EachHasAnExample) {
+  EXPECT_TRUE(std::ranges::equal(all_rules(), rule_examples(), {}, &RuleInfo::rule, &RuleExample::rule));
+}
 
 auto levels_of(const RuleInfo& info) -> std::string {
   if (info.first_level == info.last_level) return fmt::format("`-O{}` only", level_name(info.first_level));
-  return info.first_level == Level::classic ? "every level" : fmt::format("from `-O{}`", level_name(info.first_level));
+  return info.first_level == Level::classic ? "every level"
+                                            : fmt::format("from `-O{}`", level_name(info.first_level));
 }
 
 auto rules_page() -> std::string {
   std::string page =
       "# Rules\n\n"
-      "Every step of a trace is one of these rules. `--disable NAME` switches off an optional one. Each example is\n"
+      "Every step of a trace is one of these rules. `--disable NAME` switches off an optional one. Each "
+      "example is\n"
       "followed by the sentence of the rule's first step on it, at `-O3` unless it says otherwise.\n\n"
-      "A test makes this page from the rule table and its own examples; `UPDATE_DOCS=1 ./dev test native` rewrites it.\n";
+      "A test makes this page from the rule table and its own examples; `UPDATE_DOCS=1 ./dev test native` "
+      "rewrites it.\n";
   std::optional<Phase> phase;
   for (const RuleExample& example : rule_examples()) {
     const RuleInfo& info = info_of(example.rule);
     if (std::exchange(phase, info.phase) != info.phase) {
-      page += fmt::format("\n## {}\n", std::array{"Conversion", "Downwards", "Flow analysis", "Upwards"}[static_cast<size_t>(info.phase)]);
+      page += fmt::format("\n## {}\n", std::array{"Conversion", "Downwards", "Flow analysis",
+                                                  "Upwards"}[static_cast<size_t>(info.phase)]);
     }
-    const auto level = example.phantom_lets ? "(* --phantom-lets *)\n" : example.level == Level::o3 ? "" : fmt::format("(* -O{} *)\n", level_name(example.level));
-    page += fmt::format("\n### `{}`\n\n{} {}; {}.\n\n```ocaml\n{}{}\n```\n```text\n{}\n```\n", info.name, info.explanation,
-                        info.optional ? "Optional" : "Always on", levels_of(info), level, example.fires,
-                        first_sentence(compile(example.fires, example.options()).trace, example.rule).value_or(""));
+    const auto level = example.phantom_lets         ? "(* --phantom-lets *)\n"
+                       : example.level == Level::o3 ? ""
+                                                    : fmt::format("(* -O{} *)\n", level_name(example.level));
+    page += fmt::format(
+        "\n### `{}`\n\n{} {}; {}.\n\n```ocaml\n{}{}\n```\n```text\n{}\n```\n", info.name, info.explanation,
+        info.optional ? "Optional" : "Always on", levels_of(info), level, example.fires,
+        first_sentence(compile(example.fires, example.options()).trace, example.rule).value_or(""));
   }
   return page;
 }

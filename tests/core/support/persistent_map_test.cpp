@@ -27,7 +27,8 @@ TEST(PersistentMap, EveryVersionAgreesWithACopiedMap) {
     arena.for_each(map, [&](uint32_t key, uint32_t value) { listed[key] = value; });
     ASSERT_EQ(listed, expected);
     for (uint32_t key = 0; key < 100; ++key) {
-      ASSERT_EQ(arena.find(map, key), expected.contains(key) ? std::optional(expected.at(key)) : std::nullopt);
+      ASSERT_EQ(arena.find(map, key),
+                expected.contains(key) ? std::optional(expected.at(key)) : std::nullopt);
     }
   }
 }

@@ -50,7 +50,8 @@ void expect_tree_follows_terms(const Program& program, Options options) {
   const CompiledUnit& unit = traced.units[0];
   EXPECT_EQ(tree_up_to_renaming(traced.trace, step_of(traced.trace, Rule::finish_conversion)),
             tree_of(traced.terms, options.level == Level::classic ? unit.simplified : unit.raw));
-  EXPECT_EQ(tree_up_to_renaming(traced.trace, {size_of(traced.trace.steps) - 1}), tree_of(traced.terms, unit.simplified));
+  EXPECT_EQ(tree_up_to_renaming(traced.trace, {size_of(traced.trace.steps) - 1}),
+            tree_of(traced.terms, unit.simplified));
 
   EXPECT_EQ(print_unit(traced.terms, unit.simplified), print_unit(plain.terms, plain.units[0].simplified));
   EXPECT_EQ(traced.firings, plain.firings);
@@ -67,15 +68,16 @@ void expect_history_replays(const Program& program, Options options, size_t stri
   ASSERT_EQ(live.size(), trace.steps.size());
 
   const auto line = [&](const auto& fact) {
-    return fmt::format("{}: {} ({}) {}", info_of(fact.section).name, text_of(trace, fact.key, Detail::full), fact.key.bits(),
-                       text_of(trace, fact.value, Detail::full));
+    return fmt::format("{}: {} ({}) {}", info_of(fact.section).name, text_of(trace, fact.key, Detail::full),
+                       fact.key.bits(), text_of(trace, fact.value, Detail::full));
   };
   const EnvironmentHistory history(trace);
   for (size_t step = 0; step < live.size(); step += stride) {
     std::multiset<std::string> expected;
     std::multiset<std::string> replayed;
     for (const Fact& fact : live[step]) expected.insert(line(fact));
-    for (const VersionId fact : history.facts_at({static_cast<uint32_t>(step)})) replayed.insert(line(trace.changes[fact.index]));
+    for (const VersionId fact : history.facts_at({static_cast<uint32_t>(step)}))
+      replayed.insert(line(trace.changes[fact.index]));
     ASSERT_EQ(replayed, expected) << "at step " << step;
   }
 }
@@ -96,16 +98,19 @@ class RecordingTest : public testing::TestWithParam<std::string> {
 
 TEST_P(RecordingTest, TheTreeStartsRawAndEndsAsTheResultAndTracingChangesNothing) {
   const Program source = program();
-  for (const Level level : {Level::classic, Level::o1, Level::o3}) expect_tree_follows_terms(source, {.level = level});
+  for (const Level level : {Level::classic, Level::o1, Level::o3})
+    expect_tree_follows_terms(source, {.level = level});
   expect_tree_follows_terms(source, {.rounds = 2, .phantom_lets = true});
 }
 
-INSTANTIATE_TEST_SUITE_P(Programs, RecordingTest, testing::ValuesIn(test_program_names()), [](const auto& each) { return each.param; });
+INSTANTIATE_TEST_SUITE_P(Programs, RecordingTest, testing::ValuesIn(test_program_names()),
+                         [](const auto& each) { return each.param; });
 
 TEST(Recording, TheReplayedEnvironmentIsTheLiveOneInWholePrograms) {
   for (const char* name : {"list_closure.ml", "local_exn.ml", "mut_record.ml"}) {
     const Program program = read_program(*read_test_program_file(name));
-    for (const Level level : {Level::classic, Level::o3}) expect_history_replays(program, {.level = level}, 7);
+    for (const Level level : {Level::classic, Level::o3})
+      expect_history_replays(program, {.level = level}, 7);
   }
 }
 

@@ -18,8 +18,12 @@ class TypesTest : public testing::Test {
     in.define(var, type);
     return var;
   }
-  auto block(int16_t tag, std::vector<Type> fields) -> BlockCase { return {tag, true, Kind::value, types.list(fields)}; }
-  auto option_of(Type content) -> Type { return types.add(Variant{terms.naked(0), types.list(std::array{block(0, {content})})}); }
+  auto block(int16_t tag, std::vector<Type> fields) -> BlockCase {
+    return {tag, true, Kind::value, types.list(fields)};
+  }
+  auto option_of(Type content) -> Type {
+    return types.add(Variant{terms.naked(0), types.list(std::array{block(0, {content})})});
+  }
   static auto field(uint32_t index) -> Primitive { return {.op = Op::block_load, .index = index}; }
 
   Terms terms{Width::bits64};
