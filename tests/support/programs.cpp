@@ -37,6 +37,8 @@ auto run_capturing(const Compilation& compilation, RunStage stage, eval::RunOpti
   return outcome;
 }
 
+auto source_folder() -> std::string { return FLAMBDASCOPE_SOURCE_DIR; }
+
 auto test_program_names() -> std::vector<std::string> {
   std::vector<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(programs_folder)) {

@@ -21,6 +21,8 @@ struct Outcome {
 };
 auto run_capturing(const Compilation& compilation, RunStage stage, eval::RunOptions options = {}) -> Outcome;
 
+auto source_folder() -> std::string;
+
 // The files in tests/programs. Those with the extension .ml give the names, without it.
 auto test_program_names() -> std::vector<std::string>;
 auto read_test_program_file(const std::string& name) -> std::optional<std::string>;
