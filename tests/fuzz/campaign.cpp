@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "fuzz/generator.h"
+#include "fuzz/prelude.h"
 #include "fuzz/shrink.h"
 
 namespace flambdascope::fuzz {
@@ -12,10 +13,6 @@ namespace {
 
 constexpr int shrunk_of_each_kind = 2;
 constexpr std::string_view unlike_ocaml = "The raw terms and OCaml behave differently";
-
-auto file_for(uint64_t seed) -> SourceFile {
-  return {fmt::format("seed_{}.ml", seed), source_of(generate_program(seed, width_for(seed)))};
-}
 
 }  // namespace
 
@@ -43,7 +40,11 @@ auto Campaign::run(uint64_t first_seed, uint64_t count) -> std::vector<Failure> 
 
 void Campaign::run_at(Width width, const std::vector<uint64_t>& seeds, std::vector<Failure>& failures) {
   std::vector<SourceFile> files;
-  std::ranges::transform(seeds, std::back_inserter(files), file_for);
+  std::vector<std::string> texts;
+  for (const uint64_t seed : seeds) {
+    texts.push_back(text_of(generate_program(seed, width)));
+    files.push_back({fmt::format("seed_{}.ml", seed), with_prelude(texts.back())});
+  }
   const std::vector<Program> programs = read_each(files);
 
   std::vector<uint64_t> passed;
@@ -59,7 +60,7 @@ void Campaign::run_at(Width width, const std::vector<uint64_t>& seeds, std::vect
       failures.push_back(report(seeds[at], *found.fault));
     } else {
       passed.push_back(seeds[at]);
-      sources.push_back(std::move(files[at].text));
+      sources.push_back(std::move(texts[at]));
       behaviours.push_back(std::move(found.behaviour));
     }
   }
@@ -93,22 +94,22 @@ auto Campaign::compare_with_ocaml(const std::string& ours, const std::string& th
                fmt::format("{}: {:.200?} and {:.200?}", unlike_ocaml, ours, theirs)};
 }
 
-auto Campaign::find_fault(const std::string& source, const Fault& like) -> std::optional<Fault> {
+auto Campaign::find_fault(const std::string& text, const Fault& like) -> std::optional<Fault> {
   const Width width = like.options.width;
-  const SourceFile file{"shrunk.ml", source};
+  const SourceFile file{"shrunk.ml", with_prelude(text)};
   const Program program = compiler_.read({&file, 1});
   if (program.has_errors()) return std::nullopt;
   const Examination found = examiner(width).examine(program, like.options);
   if (found.fault || found.is_too_long || like.kind != unlike_ocaml) return found.fault;
-  return compare_with_ocaml(found.behaviour, oracle_.run({&source, 1}, width).front(), width);
+  return compare_with_ocaml(found.behaviour, oracle_.run({&text, 1}, width).front(), width);
 }
 
 auto Campaign::report(uint64_t seed, Fault fault) -> Failure {
   Tree program = generate_program(seed, width_for(seed));
   const bool is_shrunk = ++times_seen_[fault.kind] <= shrunk_of_each_kind;
   if (is_shrunk) {
-    program = shrink(std::move(program), [&](const std::string& source) {
-      const std::optional<Fault> found = find_fault(source, fault);
+    program = shrink(std::move(program), [&](const std::string& text) {
+      const std::optional<Fault> found = find_fault(text, fault);
       if (!found || found->kind != fault.kind) return false;
       fault = *found;
       return true;

@@ -44,7 +44,7 @@ class Campaign {
   auto read_each(const std::vector<SourceFile>& files) -> std::vector<Program>;
   auto compare_with_ocaml(const std::string& ours, const std::string& theirs, Width width) const
       -> std::optional<Fault>;
-  auto find_fault(const std::string& source, const Fault& like) -> std::optional<Fault>;
+  auto find_fault(const std::string& text, const Fault& like) -> std::optional<Fault>;
   auto report(uint64_t seed, Fault fault) -> Failure;
   auto examiner(Width width) -> const Examiner&;
 

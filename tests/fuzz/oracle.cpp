@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "fuzz/form.h"
+#include "fuzz/prelude.h"
 #include "fuzz/process.h"
 
 namespace flambdascope::fuzz {
@@ -51,19 +52,17 @@ auto Oracle::knows(Width width) const -> bool {
   return width == Width::bits64 || (width == Width::bits32 && !runtime32_.empty());
 }
 
-auto Oracle::run(std::span<const std::string> sources, Width width) const -> std::vector<std::string> {
+auto Oracle::run(std::span<const std::string> programs, Width width) const -> std::vector<std::string> {
   const std::string source = scratch_ + "/all.ml";
   const std::string program = scratch_ + "/all.byte";
   const std::string runtime = tree_ + "/boot/ocamlrun";
-  {
-    std::ofstream file(source);
-    file << harness;
-    for (const std::string& text : sources) {
-      file << "let () = run (fun () -> let module _ = struct\n" << text << "end in ())\n";
-    }
+  std::string all(harness);
+  for (const std::string& text : programs) {
+    all += fmt::format("let () = run (fun () -> let module _ = struct\n{}end in ())\n", text);
   }
+  std::ofstream(source) << with_prelude(all);
   std::vector<std::string> compile = {
-      "env", "OCAMLRUNPARAM=s=4M,o=400", runtime, tree_ + "/boot/ocamlc", "-nostdlib", "-I", tree_ + "/boot",
+      "env", "OCAMLRUNPARAM=s=512k,o=200", runtime, tree_ + "/boot/ocamlc", "-nostdlib", "-I", tree_ + "/boot",
       "-use-prims", tree_ + "/runtime/primitives", "-w", "-a", source, "-o", program};
   if (width == Width::bits32) compile.emplace_back("-compat-32");
   output_of(compile);
@@ -71,7 +70,7 @@ auto Oracle::run(std::span<const std::string> sources, Width width) const -> std
   const std::string output =
       width == Width::bits32 ? output_of({"node", runtime32_, program}) : output_of({runtime, program});
   const std::vector<std::string_view> parts = split(output, separator);
-  if (parts.size() != sources.size() + 1) throw std::runtime_error("OCaml did not run every program");
+  if (parts.size() != programs.size() + 1) throw std::runtime_error("OCaml did not run every program");
   return {parts.begin(), parts.end() - 1};
 }
 

@@ -54,7 +54,7 @@ class Shrinker {
       // A constant is simpler than a variable even if it is longer.
       if (tree.binder == 0 && text_of(replacement).size() >= length) continue;
       std::swap(tree, replacement);
-      if (still_fails_(source_of(program_))) return true;
+      if (still_fails_(text_of(program_))) return true;
       std::swap(tree, replacement);
     }
     return false;
