@@ -53,6 +53,11 @@ test_desktop() {
     tests/desktop/smoke.sh build/native/bin/flambdascope-gui build/screenshots
 }
 
+test_fuzz() {
+  build_tree native fuzz_tests
+  run_googletest build/native/bin/fuzz_tests
+}
+
 test_sanitize() {
   build_tree sanitize core_tests
   UBSAN_OPTIONS=print_stacktrace=1 run_googletest build/sanitize/bin/core_tests
@@ -68,12 +73,12 @@ fuzz() {
   build_tree native fuzz
   build_tree wasm ocamlrun32
   need_node
-  build/native/bin/fuzz --runtime32 build/wasm/bin/ocamlrun32.js --failures "$cache/fuzz" "$@"
+  build/native/bin/fuzz --jobs "$jobs" --runtime32 build/wasm/bin/ocamlrun32.js --failures "$cache/fuzz" "$@"
 }
 
 run_suites() {
   local suite
-  (($#)) || set -- native wasm parity browser desktop
+  (($#)) || set -- native fuzz wasm parity browser desktop
   for suite; do
     declare -F "test_$suite" >/dev/null || die "there is no suite called $suite; see ./dev help"
   done

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "fuzz/generator.h"
-#include "fuzz/prelude.h"
 #include "fuzz/shrink.h"
 
 namespace flambdascope::fuzz {
@@ -15,6 +14,15 @@ constexpr int shrunk_of_each_kind = 2;
 constexpr std::string_view unlike_ocaml = "The raw terms and OCaml behave differently";
 
 }  // namespace
+
+void Tally::add(const Tally& other) {
+  std::ranges::transform(programs, other.programs, programs.begin(), std::plus());
+  against_ocaml += other.against_ocaml;
+  too_long += other.too_long;
+  compilations += other.compilations;
+  failures += other.failures;
+  std::ranges::transform(firings, other.firings, firings.begin(), std::plus());
+}
 
 auto width_for(uint64_t seed) -> Width {
   return std::array{Width::bits64, Width::bits32, Width::bits64, Width::js}[seed % 4];
@@ -39,11 +47,11 @@ auto Campaign::run(uint64_t first_seed, uint64_t count) -> std::vector<Failure> 
 }
 
 void Campaign::run_at(Width width, const std::vector<uint64_t>& seeds, std::vector<Failure>& failures) {
-  std::vector<SourceFile> files;
+  std::vector<std::vector<SourceFile>> files;
   std::vector<std::string> texts;
   for (const uint64_t seed : seeds) {
     texts.push_back(text_of(generate_program(seed, width)));
-    files.push_back({fmt::format("seed_{}.ml", seed), with_prelude(texts.back())});
+    files.push_back(files_of(texts.back(), seed));
   }
   const std::vector<Program> programs = read_each(files);
 
@@ -76,14 +84,21 @@ void Campaign::run_at(Width width, const std::vector<uint64_t>& seeds, std::vect
   }
 }
 
-// No unit mentions another, so one run of the front end does for them all.
-auto Campaign::read_each(const std::vector<SourceFile>& files) -> std::vector<Program> {
+// No program mentions another's units, so one run of the front end does for them all.
+auto Campaign::read_each(const std::vector<std::vector<SourceFile>>& programs) -> std::vector<Program> {
+  std::vector<SourceFile> files;
+  for (const auto& its_files : programs) files.insert(files.end(), its_files.begin(), its_files.end());
   Program all = compiler_.read(files);
   const auto error = std::ranges::find(all.diagnostics, Severity::error, &Diagnostic::severity);
   if (error != all.diagnostics.end()) throw InputError(*error);
-  std::vector<Program> programs(all.units.size());
-  for (size_t at = 0; at < programs.size(); ++at) programs[at].units.push_back(std::move(all.units[at]));
-  return programs;
+
+  std::vector<Program> each;
+  auto unit = all.units.begin();
+  for (const auto& its_files : programs) {
+    Program& program = each.emplace_back();
+    while (program.units.size() < its_files.size()) program.units.push_back(std::move(*unit++));
+  }
+  return each;
 }
 
 auto Campaign::compare_with_ocaml(const std::string& ours, const std::string& theirs, Width width) const
@@ -96,8 +111,7 @@ auto Campaign::compare_with_ocaml(const std::string& ours, const std::string& th
 
 auto Campaign::find_fault(const std::string& text, const Fault& like) -> std::optional<Fault> {
   const Width width = like.options.width;
-  const SourceFile file{"shrunk.ml", with_prelude(text)};
-  const Program program = compiler_.read({&file, 1});
+  const Program program = compiler_.read(files_of(text, 0));
   if (program.has_errors()) return std::nullopt;
   const Examination found = examiner(width).examine(program, like.options);
   if (found.fault || found.is_too_long || like.kind != unlike_ocaml) return found.fault;
@@ -115,7 +129,7 @@ auto Campaign::report(uint64_t seed, Fault fault) -> Failure {
       return true;
     });
   }
-  return {seed, fault, source_of(program), is_shrunk};
+  return {seed, fault, files_of(text_of(program), seed), is_shrunk};
 }
 
 auto Campaign::examiner(Width width) -> const Examiner& {

@@ -11,17 +11,19 @@ namespace flambdascope::fuzz {
 struct Failure {
   uint64_t seed = 0;
   Fault fault;
-  std::string source;
+  std::vector<SourceFile> files;
   bool is_shrunk = false;  // Only the first few of each kind are.
 };
 
 struct Tally {
-  std::array<uint64_t, all_widths.size()> programs{};  // Checked in full, by width.
+  std::array<uint64_t, all_widths.size()> programs{};  // By width.
   uint64_t against_ocaml = 0;
   uint64_t too_long = 0;
   uint64_t compilations = 0;
   uint64_t failures = 0;
   std::array<uint64_t, RuleSet().size()> firings{};
+
+  void add(const Tally& other);
 };
 
 // Half of the seeds have the 64-bit width, and a quarter each of the others.
@@ -41,7 +43,7 @@ class Campaign {
 
  private:
   void run_at(Width width, const std::vector<uint64_t>& seeds, std::vector<Failure>& failures);
-  auto read_each(const std::vector<SourceFile>& files) -> std::vector<Program>;
+  auto read_each(const std::vector<std::vector<SourceFile>>& programs) -> std::vector<Program>;
   auto compare_with_ocaml(const std::string& ours, const std::string& theirs, Width width) const
       -> std::optional<Fault>;
   auto find_fault(const std::string& text, const Fault& like) -> std::optional<Fault>;

@@ -38,6 +38,17 @@ constexpr FormText forms[] = {
     {"'a", pure, 6, "(match (%m(tag) : tag) with `A -> %s('a) | `C $x | `D $x -> %s('a; $x : int) | _ -> %s('a))"},
     {"'a", effect, 3, "(match %m('d array) with [|$x; $y|] -> %s('a; $x : 'd; $y : 'd) | _ -> %s('a))"},
 
+    // A join that is taken apart at once, so that its parameter is worth unboxing.
+    {"'a", pure, 8, "(match (if %m(bool) then Some %s('b) else if %k(bool) then None else %s('b option)) with None -> %s('a)\n| Some $x -> %r('a; $x : 'b))"},
+    {"'a", pure, 6, "(match (match %m(int) land 3 with 0 -> Ok %s('b) | 1 -> Error %s('c) | _ -> %s('b + 'c)) with Ok $x -> %s('a; $x : 'b)\n| Error $y -> %s('a; $y : 'c))"},
+    {"'a", pure, 6, "(let $s = match %m(int) land 3 with 0 -> %k(shape) | 1 -> %k(shape) | 2 -> %k(shape) | _ -> %s(shape) in\nmatch $s with Blank -> %k('a) | Line $x | Rect (_, $x) -> %s('a; $s : shape; $x : int) | Disc $r -> %s('a; $r : float) | _ -> %s('a; $s : shape))"},
+    {"'a", pure, 6, "(let $p = if %m(bool) then (%o('b), %o('c)) else (%k('b), %k('c)) in\n%r('a; $p : 'b * 'c; (fst $p) : 'b; (snd $p) : 'c))"},
+    {"'a", effect, 4, "(let $p = try if %m(bool) then raise Exit; %s('b) with Exit -> %s('b) in\n%r('a; $p : 'b))"},
+    // A value that is tested again once something is known about it.
+    {"'a", pure, 4, "(let $v = Sys.opaque_identity %s(shape) in\nlet $x = match $v with Line _ | Dot -> %s('b; $v : shape) | Rect ($n, _) -> %s('b; $v : shape; $n : int) | _ -> %k('b) in\nmatch $v with Line $n | Rect (_, $n) -> %s('a; $n : int; $x : 'b) | _ -> %s('a; $v : shape; $x : 'b))"},
+    {"'a", pure, 3, "(let $c = Sys.opaque_identity %k(colour) in match $c with Red | Blue | Cyan ->\n(match $c with Red -> %k('a) | Green -> %k('a) | Blue -> %k('a) | Cyan -> %k('a) | Pink -> %k('a)) | _ -> %s('a; $c : colour))"},
+    {"'a", pure, 4, "(let $x = Sys.opaque_identity %k(int) in let $y = if $x %{=|==|<>} %k(int) then %s('b; $x : int) else %s('b; $x : int) in\n%r('a; $x : int; $y : 'b))"},
+
     // Taking things apart.
     {"'a", pure, 24, "(let ($x, $y) = %m('b * 'c) in\n%r('a; $x : 'b; $y : 'c))"},
     {"'a", pure, 12, "(let {id = $n; item = $x} = %m('b box) in\n%r('a; $n : int; $x : 'b))"},
@@ -66,6 +77,13 @@ constexpr FormText forms[] = {
     {"'a", effect, 4, "(let $c = {hits = %k(int); key = %k(int); held = %s('d)} in\n%s(unit; $c : 'd cell);\n%r('a; $c : 'd cell))"},
     {"'a", effect, 2, "(let $s = {total = %k(float); last = %k(float)} in\nfor $i = 0 to 2 do $s.last <- $s.total; $s.total <- %s(float; $i : int; $s : sum) done;\n%r('a; $s : sum))"},
     {"'a", effect, 2, "(let $r = ref %k('b -> 'a) in\nfor $i = 1 to %k(int) land 3 do if %s(bool; $i : int) then $r := %s('b -> 'a; $i : int) done;\nlet $x = %s('b) in !$r $x)"},
+    {"'d", effect, 3, "(let $p = ref (ref %k('d)) in\nfor $i = 0 to 2 do let $r = ref %s('d; $i : int) in let $o = !$p in %s(unit; $o : 'd ref; $r : 'd ref);\nif %s(bool; $i : int) then $p := $r done; !(!$p))"},
+    {"'d", effect, 3, "(let $a = ref %k('d) and $b = ref %k('d) in\nfor $i = 0 to %k(int) land 3 do let $t = !$a in $a := !$b; $b := %s('d; $t : 'd); %s(unit; $a : 'd ref) done; !$a)"},
+    {"'d", effect, 4, "(let $r = ref %k('d) in let[@inline] $g () = !$r and[@inline] $p $x = $r := $x in\nfor $i = 0 to 2 do try $p %s('d; $i : int; $g : unit -> 'd); if %s(bool; $i : int) then raise Exit; %s(unit; $p : 'd -> unit)\nwith %{Exit|_} -> let $x = $g () in $p %s('d; $x : 'd) done; $g ())"},
+    {"'d", effect, 3, "(let $c = {hits = 0; key = 1; held = %k('d)} in\n(try $c.held <- %s('d); %k(probe); $c.hits <- 5; %s(unit; $c : 'd cell); if %s(bool) then raise Exit; $c.held <- %s('d) with _ -> w_int $c.hits); $c.held)"},
+    {"'d", effect, 2, "(let $r = ref %k('d) in let rec $f $n $q = if $n > 0 then (let $x = !$q in $q := %s('d; $n : int; $x : 'd); $f ($n - 1) %{$q|$r|(ref $x)}) in\n($f%<unrolled>) %{2|(Sys.opaque_identity 2)} $r; !$r)"},
+    {"'d", effect, 1, "(let $a = Atomic.make %k('d) in let $o = Atomic.exchange $a %s('d) in Atomic.set $a %s('d; $o : 'd); Atomic.get $a)"},
+    {"'a", effect, 2, "(let $l = ref [] in for $i = 0 to 2 do let $k = %s('b; $i : int) in $l := (fun $x -> %f('a; $i : int; $k : 'b; $x : 'a)) :: !$l done;\nList.fold_left (fun $x $f -> $f $x) %k('a) !$l)"},
 
     // Exceptions.
     {"'a", effect, 6, "(try %r('a)\nwith %{_|_|Exit|Not_found|Invalid_argument _|Division_by_zero} -> %s('a))"},
@@ -104,6 +122,9 @@ constexpr FormText forms[] = {
     {"'a", effect, 3, "(let%<inline> rec $f $n $a = if $n <= 0 then %s('a; $a : 'b)\nelse %f('a; $a : 'b; ($f ($n - 1)) : 'b -> 'a) in\n($f%<unrolled>) %{1|2|(Sys.opaque_identity 2)} %s('b))"},
     {"'a", effect, 2, "(let rec $f $n $a = if $n <= 0 then %s('a; $a : 'b) else $g ($n - 1) %f('c; $a : 'b)\nand%<inline> $g $n $b = if $n <= 0 then %s('a; $b : 'c) else $f ($n - 1) %f('b; $b : 'c) in\n$f (%k(int) land 3) %s('b))"},
     {"'a", effect, 2, "(let rec $f $a = function [] -> $a | $h :: $t -> $f %f('a; $h : 'b; $a : 'a) $t in\n$f %o('a) %o('b list))"},
+    {"'a", effect, 3, "(let[@inline] $m $k = let%<inline> rec $f $n $a = if $n <= 0 then %s('a; $a : 'b; $k : 'c) else $g ($n - 1) $a\nand $g $n $a = $f $n %f('b; $k : 'c; $a : 'b) in %{$f|$g} in\nlet $h = if %s(bool) then $m %s('c) else $m %k('c) in $h (%k(int) land 3) %k('b))"},
+    {"'a", effect, 2, "(let rec $f $n ($k : %t('b -> 'a)) = if $n <= 0 then $k %k('b)\nelse $f ($n - 1) (fun $x -> $k %f('b; $n : int; $x : 'b)) in\n($f%<unrolled>) (%k(int) land 3) %s('b -> 'a))"},
+    {"'a list", effect, 3, "(let[@tail_mod_cons] rec $f $n = if $n <= 0 then [] else let $x = %f('a; $n : int) in $x :: $f ($n - 1) in\n$f (%k(int) land 3))"},
     {"'a", effect, 2, "(let rec $f ($n, $a) = if $n <= 0 then $a\nelse %{try|try if $n = 2 then raise Exit;} $f ($n - 1, %f('a; $n : int; $a : 'a)) with Exit -> $f ($n - 1, $a) in\n$f (%k(int) land 3, %s('a)))"},
 };
 // clang-format on

@@ -61,6 +61,9 @@ constexpr FormText forms[] = {
     {"int", effect, 1, "(weigh_code %{Long|(Sys.opaque_identity Long)} %o(int64))"},
     {"int", effect, 1, "(weigh_code %{Floats|(Sys.opaque_identity Floats)} %o(float array))"},
     {"int", effect, 1, "(weigh_code %{Shape|(Sys.opaque_identity Shape)} %o(shape))"},
+    {"int", effect, 2, "(let $x = %s('a) in weigh_all %{Any|(Sys.opaque_identity Any)} $x)"},
+    {"int", effect, 2, "(weigh_all %{Int2|(Sys.opaque_identity Int2)} %o(int * int))"},
+    {"int", effect, 2, "(weigh_all %{Real|(Sys.opaque_identity Real)} %o(float))"},
     {"int", effect, 1, "(let $b = Bytes.make 4 %k(char) in Bytes.set $b (%o(int) land 3) %o(char); Bytes.get_uint16_le $b %{0|1|2|3})"},
 
     {"bool", leaf, 6, "%{true|false}"},
@@ -151,6 +154,7 @@ constexpr FormText forms[] = {
     {"'d array", leaf, 3, "(Array.make %{2|4} %o('d))"},
     {"'d array", leaf, 3, "(any_array %o('d) %o('d))"},
     {"'d array", effect, 1, "(Array.init %{0|2|4} %o(int -> 'd))"},
+    {"'d array", effect, 1, "(Array.copy %o('d array))"},
     {"'d ref", leaf, 1, "(ref %o('d))"},
     {"'a box", leaf, 3, "{id = %o(int); item = %o('a)}"},
     {"'a box", pure, 1, "{%o('a box) with id = %o(int)}"},

@@ -1,11 +1,8 @@
 #include "fuzz/examiner.h"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <algorithm>
-#include <memory>
-#include <system_error>
 
 #include "fexpr/printer.h"
 #include "fuzz/form.h"
@@ -19,8 +16,10 @@ namespace flambdascope::fuzz {
 namespace {
 
 constexpr unsigned time_limit_seconds = 20;
-constexpr eval::Limits run_limits{.seconds = 10, .heap_bytes = 256 * eval::mebibyte,
-                                  .stack_bytes = 64 * eval::mebibyte, .output_bytes = eval::mebibyte};
+constexpr eval::Limits run_limits{.seconds = 10,
+                                  .heap_bytes = 256 * eval::mebibyte,
+                                  .stack_bytes = 64 * eval::mebibyte,
+                                  .output_bytes = eval::mebibyte};
 constexpr uint32_t traced_percent = 10;
 constexpr uint64_t limits_tried = 64;
 constexpr std::array levels = {Level::o3, Level::o2, Level::o1, Level::classic};
@@ -42,7 +41,7 @@ class Checks {
   // Conversion has optional rules too, so the reference is compiled with none.
   auto run_reference(Width width) -> bool {
     const Compilation reference = compile({.width = width, .level = Level::classic, .rewrite_limit = 0});
-    verify_terms(reference, reference.units[0].raw);
+    verify_terms(reference, &CompiledUnit::raw);
     expected_ = run(reference, RunStage::raw);
     progress_.is_too_long = expected_.result.ending == eval::Ending::limit;
     if (!progress_.is_too_long) ensure_exited(expected_, "The raw terms");
@@ -51,7 +50,7 @@ class Checks {
 
   auto check(const Options& options) -> Compilation {
     Compilation compilation = compile(options);
-    verify_terms(compilation, compilation.units[0].simplified);
+    verify_terms(compilation, &CompiledUnit::simplified);
     const Run actual = run(compilation, RunStage::simplified);
     ensure_exited(actual, "The simplified terms");
     if (actual.streams != expected_.streams || actual.result.status != expected_.result.status) {
@@ -64,7 +63,9 @@ class Checks {
     return compilation;
   }
 
-  auto raw_behaviour() const -> std::string { return behaviour(expected_.streams[0], expected_.result.status); }
+  auto raw_behaviour() const -> std::string {
+    return behaviour(expected_.streams[0], expected_.result.status);
+  }
 
  private:
   struct Run {
@@ -78,9 +79,17 @@ class Checks {
     return compiler_.compile(program_, options);
   }
 
-  static void verify_terms(const Compilation& compilation, const Unit& unit) {
-    const std::vector<Diagnostic> problems = verify(compilation.terms, unit);
-    if (!problems.empty()) throw std::runtime_error(problems.front().message);
+  static void verify_terms(const Compilation& compilation, Unit CompiledUnit::* stage) {
+    for (const CompiledUnit& unit : compilation.units) {
+      const std::vector<Diagnostic> problems = verify(compilation.terms, unit.*stage);
+      if (!problems.empty()) throw std::runtime_error(problems.front().message);
+    }
+  }
+
+  static auto printed(const Compilation& compilation) -> std::string {
+    std::string text;
+    for (const CompiledUnit& unit : compilation.units) text += print_unit(compilation.terms, unit.simplified);
+    return text;
   }
 
   static auto run(const Compilation& compilation, RunStage stage) -> Run {
@@ -99,8 +108,7 @@ class Checks {
 
   void compare_with_untraced(const Compilation& traced, Options options) {
     options.trace = false;
-    const Compilation plain = compiler_.compile(program_, options);
-    if (print_unit(plain.terms, plain.units[0].simplified) != print_unit(traced.terms, traced.units[0].simplified)) {
+    if (printed(compiler_.compile(program_, options)) != printed(traced)) {
       throw std::runtime_error("Tracing changes the result");
     }
   }
@@ -133,7 +141,8 @@ void check_variously(Checks& checks, Width width, Random random) {
     others.push_back(options);
   }
   if (random.percent(traced_percent)) {
-    Options traced = random.percent(75) ? Options{.width = width, .level = random.pick(levels)} : random.pick(others);
+    Options traced =
+        random.percent(75) ? Options{.width = width, .level = random.pick(levels)} : random.pick(others);
     traced.trace = true;
     others.push_back(traced);
   }
@@ -163,11 +172,7 @@ auto without_names(std::string_view message) -> std::string {
 
 auto examine_in_child(Compiler& compiler, const Program& program, Width width,
                       const std::function<void(Checks&)>& check) -> Examination {
-  void* shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot share memory");
-  const auto unmap = [](Progress* memory) { munmap(memory, sizeof(Progress)); };
-  const std::unique_ptr<Progress, decltype(unmap)> progress(new (shared) Progress, unmap);
-
+  const Shared<Progress> progress;
   ProcessResult result = run_isolated(time_limit_seconds, [&] {
     Checks checks(compiler, program, *progress);
     if (!checks.run_reference(width)) return;
@@ -189,9 +194,10 @@ auto examine_in_child(Compiler& compiler, const Program& program, Width width,
 }  // namespace
 
 Examiner::Examiner(Compiler& compiler, Width width) : compiler_(compiler), width_(width) {
-  const SourceFile file{"reach.ml",
-                        "let _ = List.rev, Array.init, Option.map, Fun.flip, Bytes.make, Int32.abs, Int64.abs,\n"
-                        "  Nativeint.abs, Sys.int_size, fun x -> Lazy.force x"};
+  const SourceFile file{
+      "reach.ml",
+      "let _ = List.rev, Array.init, Option.map, Fun.flip, Bytes.make, Int32.abs, Int64.abs,\n"
+      "  Nativeint.abs, Atomic.set, Sys.int_size, fun x -> Lazy.force x"};
   const Program program = compiler_.read({&file, 1});
   if (program.has_errors()) throw InputError(program.diagnostics.front());
   compiler_.compile(program, {.width = width});

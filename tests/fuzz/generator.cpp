@@ -18,8 +18,10 @@ constexpr std::array program_sizes = {20U, 30U, 40U, 60U, 80U, 100U, 140U, 240U}
 
 // Patterns for made-up types. Their variables are made up in turn.
 constexpr std::string_view type_shapes =
-    "int|float|float|float|bool|bool|string|char|int32|int64|int64|nativeint|colour|colour|shape|shape|tag|vec|sum|unit|"
-    "package|'a * 'b|'a * 'b|'a * 'b|int * int|'a + 'b|'a option|'a option|'a option|'a list|'a list|'d array|"
+    "int|float|float|float|bool|bool|string|char|int32|int64|int64|nativeint|colour|colour|shape|shape|tag|"
+    "vec|sum|unit|"
+    "package|'a * 'b|'a * 'b|'a * 'b|int * int|'a + 'b|'a option|'a option|'a option|'a list|'a list|'d "
+    "array|"
     "float array|int array|'d ref|'a box|'d cell|'a -> 'b|'a -> 'b|int -> int|'a -> 'b -> 'c|'a lazy_t";
 
 // The forms that can have some type, apart from those that can have any: they would crowd the others out.
@@ -45,13 +47,18 @@ auto candidates_for(Type type) -> const Candidates& {
 
 auto share_of(Sort sort) -> uint32_t {
   switch (sort) {
-    case Sort::rest: return 8;
-    case Sort::body: return 7;
-    case Sort::sequenced: return 3;
+    case Sort::rest:
+      return 8;
+    case Sort::body:
+      return 7;
+    case Sort::sequenced:
+      return 3;
     case Sort::operand:
     case Sort::pure:
-    case Sort::matched: return 2;
-    default: return 0;
+    case Sort::matched:
+      return 2;
+    default:
+      return 0;
   }
 }
 
@@ -203,8 +210,8 @@ class Generator {
         const Type type = settle(hole->type, plan.types, 1);
         const uint32_t size = goal.size <= 1 ? 0 : goal.size * shares[hole] / std::max(total, 1U);
         // A probe prints wherever it stands, so the forms put none where that matters.
-        const bool effects = hole->sort == Sort::body || type->family == Family::syntax ||
-                             (goal.may_have_effects && !is_pure);
+        const bool effects =
+            hole->sort == Sort::body || type->family == Family::syntax || (goal.may_have_effects && !is_pure);
         fill_hole(tree, *hole, plan.types, {type, std::min(size, goal.size - 1), effects});
       }
     }

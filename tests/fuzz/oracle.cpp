@@ -61,9 +61,20 @@ auto Oracle::run(std::span<const std::string> programs, Width width) const -> st
     all += fmt::format("let () = run (fun () -> let module _ = struct\n{}end in ())\n", text);
   }
   std::ofstream(source) << with_prelude(all);
-  std::vector<std::string> compile = {
-      "env", "OCAMLRUNPARAM=s=512k,o=200", runtime, tree_ + "/boot/ocamlc", "-nostdlib", "-I", tree_ + "/boot",
-      "-use-prims", tree_ + "/runtime/primitives", "-w", "-a", source, "-o", program};
+  std::vector<std::string> compile = {"env",
+                                      "OCAMLRUNPARAM=s=512k,o=200",
+                                      runtime,
+                                      tree_ + "/boot/ocamlc",
+                                      "-nostdlib",
+                                      "-I",
+                                      tree_ + "/boot",
+                                      "-use-prims",
+                                      tree_ + "/runtime/primitives",
+                                      "-w",
+                                      "-a",
+                                      source,
+                                      "-o",
+                                      program};
   if (width == Width::bits32) compile.emplace_back("-compat-32");
   output_of(compile);
 

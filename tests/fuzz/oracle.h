@@ -21,8 +21,8 @@ class Oracle {
   ~Oracle();
 
   auto knows(Width width) const -> bool;
-  // The behaviour of each program, given without its prelude. They are compiled and run as one, since starting OCaml takes longer than
-  // either. Throws if OCaml rejects one.
+  // The behaviour of each program, given without its prelude. They are compiled and run as one, since
+  // starting OCaml takes longer than either. Throws if OCaml rejects one.
   auto run(std::span<const std::string> programs, Width width) const -> std::vector<std::string>;
 
  private:

@@ -51,6 +51,11 @@ constexpr Definition definitions[] = {
                    "let[@inline] weigh_code (type a) (t : a code) (x : a) = match t, x with\n"
                    "  Code, f -> f 1 | Long, n -> Int64.to_int n | Floats, a -> if a.(0) > 0. then 1 else 0\n"
                    "| Shape, (Line n | Rect (_, n)) -> n | Shape, _ -> 3"},
+    // In each arm a join or a loop has a parameter whose declared type holds only there.
+    {"weigh_all", "type _ sort = Any : 'a sort | Int2 : (int * int) sort | Real : float sort\n"
+                  "let[@inline] weigh_all : type a. a sort -> a -> int = fun t x -> match t with Any -> 7\n"
+                  "| Int2 -> let r = ref x in for i = 1 to 2 do r := (snd !r + i, fst !r) done; fst !r\n"
+                  "| Real -> let y : float = if Sys.opaque_identity true then x else 1.5 in compare y 1."},
     {"w_string", "let[@inline never] w_string s = (print_string [@inlined never]) s; (print_char [@inlined never]) ' '"},
     {"w_int", "let[@inline never] w_int n = w_string (string_of_int n)"},
     {"w_bool", "let w_bool b = w_string (if b then \"T\" else \"F\")"},

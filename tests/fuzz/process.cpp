@@ -1,5 +1,6 @@
 #include "fuzz/process.h"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,32 +13,56 @@
 namespace flambdascope::fuzz {
 namespace {
 
-[[noreturn]] void be_child(int output, unsigned seconds, const std::function<void()>& work) {
-  dup2(output, STDOUT_FILENO);
-  dup2(output, STDERR_FILENO);
-  const rlimit time{seconds, seconds + 1};
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CPU, &time);
-  setrlimit(RLIMIT_CORE, &no_core);
+[[noreturn]] void fail(const std::string& what) {
+  throw std::system_error(errno, std::generic_category(), what);
+}
+
+auto start(const std::function<void()>& work) -> pid_t {
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  if (child < 0) fail("cannot start a process");
+  if (child > 0) return child;
   int status = 0;
   try {
     work();
   } catch (const std::exception& error) {
-    std::fputs(error.what(), stdout);
+    std::fputs(error.what(), stderr);
     status = 1;
   }
-  std::fflush(stdout);
+  std::fflush(nullptr);
   _exit(status);
+}
+
+// Gives how it failed, if it did.
+auto wait_for(pid_t child) -> std::string {
+  int status = 0;
+  waitpid(child, &status, 0);
+  if (WIFSIGNALED(status)) return strsignal(WTERMSIG(status));
+  return WEXITSTATUS(status) == 0 ? "" : "Exit status " + std::to_string(WEXITSTATUS(status));
 }
 
 }  // namespace
 
+auto map_shared(size_t size) -> void* {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) fail("cannot share memory");
+  return memory;
+}
+
+void unmap_shared(void* memory, size_t size) { munmap(memory, size); }
+
 auto run_isolated(unsigned seconds, const std::function<void()>& work) -> ProcessResult {
-  std::fflush(nullptr);
   std::array<int, 2> ends{};
-  const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (child == 0) be_child(ends[1], seconds, work);
+  if (pipe(ends.data()) != 0) fail("cannot make a pipe");
+  const pid_t child = start([&] {
+    dup2(ends[1], STDOUT_FILENO);
+    dup2(ends[1], STDERR_FILENO);
+    const rlimit time{seconds, seconds + 1};
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_CPU, &time);
+    setrlimit(RLIMIT_CORE, &no_core);
+    work();
+  });
   close(ends[1]);
 
   ProcessResult result;
@@ -46,12 +71,7 @@ auto run_isolated(unsigned seconds, const std::function<void()>& work) -> Proces
     result.output.append(buffer.data(), static_cast<size_t>(count));
   }
   close(ends[0]);
-  int status = 0;
-  waitpid(child, &status, 0);
-  if (WIFSIGNALED(status)) result.failure = strsignal(WTERMSIG(status));
-  if (WIFEXITED(status) && WEXITSTATUS(status) != 0) {
-    result.failure = "Exit status " + std::to_string(WEXITSTATUS(status));
-  }
+  result.failure = wait_for(child);
   return result;
 }
 
@@ -61,8 +81,16 @@ auto run_command(unsigned seconds, std::vector<std::string> arguments) -> Proces
     for (std::string& argument : arguments) pointers.push_back(argument.data());
     pointers.push_back(nullptr);
     execvp(pointers[0], pointers.data());
-    throw std::system_error(errno, std::generic_category(), arguments[0]);
+    fail(arguments[0]);
   });
+}
+
+auto run_in_parallel(unsigned count, const std::function<void(unsigned)>& work) -> bool {
+  std::vector<pid_t> children;
+  for (unsigned number = 0; number < count; ++number) children.push_back(start([&] { work(number); }));
+  bool all_well = true;
+  for (const pid_t child : children) all_well &= wait_for(child).empty();
+  return all_well;
 }
 
 }  // namespace flambdascope::fuzz

@@ -23,7 +23,8 @@ auto close_over(Tree& tree, std::vector<uint32_t>& binders) -> bool {
     return tree.type->family != Family::syntax;
   }
   binders.push_back(tree.id);
-  const bool closed = std::ranges::all_of(tree.children, [&](Tree& child) { return close_over(child, binders); });
+  const bool closed =
+      std::ranges::all_of(tree.children, [&](Tree& child) { return close_over(child, binders); });
   binders.pop_back();
   return closed;
 }

@@ -1,5 +1,6 @@
 #include "fuzz/tree.h"
 
+#include "fuzz/form.h"
 #include "fuzz/prelude.h"
 
 namespace flambdascope::fuzz {
@@ -21,7 +22,17 @@ auto text_of(const Tree& tree) -> std::string {
   return text;
 }
 
-auto source_of(const Tree& program) -> std::string { return with_prelude(text_of(program)); }
+auto files_of(const std::string& program, uint64_t seed) -> std::vector<SourceFile> {
+  const std::string whole = with_prelude(program);
+  std::vector<SourceFile> files;
+  std::string opens;
+  for (const std::string_view unit : split(whole, "(* next unit *)\n")) {
+    const std::string suffix = std::to_string(seed) + "_" + std::to_string(files.size());
+    files.push_back({"seed_" + suffix + ".ml", opens + std::string(unit)});
+    opens += "open Seed_" + suffix + "\n";
+  }
+  return files;
+}
 
 auto outer_binders(const Tree& tree) -> std::vector<uint32_t> {
   std::vector<uint32_t> binders;

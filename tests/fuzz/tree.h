@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fuzz/type.h"
+#include "ocaml/front_end.h"
 
 namespace flambdascope::fuzz {
 
@@ -21,8 +22,8 @@ struct Tree {
 };
 
 auto text_of(const Tree& tree) -> std::string;
-// A whole .ml file.
-auto source_of(const Tree& program) -> std::string;
+// The .ml files for a program's text, in link order. The comment `(* next unit *)` ends a file.
+auto files_of(const std::string& program, uint64_t seed) -> std::vector<SourceFile>;
 // The ids of the trees outside this one that bind its variables.
 auto outer_binders(const Tree& tree) -> std::vector<uint32_t>;
 

@@ -38,9 +38,9 @@ constexpr TypeConstructor constructors[] = {
     {"lazy_t", value, "@0 lazy_t", "(lazy @0)", "(w_lazy @0)"},
     {"package", value, "(module S)", "(module Zero : S)", "w_package"},
     {"items", syntax, "", "", ""},
-    {"probe", syntax, "", "()", ""},    // Prints something that is in scope.
-    {"thrower", syntax, "", "", ""},    // An exception's constructor.
-    {"labelled", syntax, "", "", ""},   // A function with the parameters `?by` and `~at`.
+    {"probe", syntax, "", "()", ""},   // Prints something that is in scope.
+    {"thrower", syntax, "", "", ""},   // An exception's constructor.
+    {"labelled", syntax, "", "", ""},  // A function with the parameters `?by` and `~at`.
 };
 
 auto family_of(char variable) -> Family {
