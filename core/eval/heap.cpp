@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace flambdascope::eval {
 namespace {
 
 constexpr size_t chunk_words = 1U << 15U;
+// Chunks up to this size are used again, since fresh memory costs a page fault for each page.
+constexpr size_t largest_spare = 1U << 18U;
 constexpr uint64_t least_interval = 1U << 19U;  // Words allocated between collections.
 
 [[noreturn]] void exceed(uint64_t limit_words) {
@@ -36,11 +39,16 @@ void Heap::grow(uint64_t words) {
   // Garbage counts here too, and a chunk may be half empty, so this bound is looser than the limit.
   if (held_ + words > 4 * (limit_ + least_interval)) exceed(limit_);
   if (!chunks_.empty()) chunks_.back().used_end = next_;
-  if (words <= chunk_words && !spare_.empty()) {
+  const auto fits = std::find_if(spare_.rbegin(), spare_.rend(),
+                                 [&](const Chunk& chunk) { return chunk.capacity >= words; });
+  if (fits != spare_.rend()) {
+    std::swap(*fits, spare_.back());
     chunks_.push_back(std::move(spare_.back()));
     spare_.pop_back();
   } else {
-    const size_t capacity = std::max(chunk_words, static_cast<size_t>(words));
+    const size_t capacity = words > largest_spare
+                                ? static_cast<size_t>(words)
+                                : std::max(chunk_words, std::bit_ceil(static_cast<size_t>(words)));
     chunks_.push_back({std::make_unique_for_overwrite<Value[]>(capacity), capacity});
   }
   next_ = chunks_.back().words.get();
@@ -128,10 +136,12 @@ void Collection::finish(uint64_t stack_words) {
 
   const uint64_t work = live_ + stack_words + heap_.static_words_.size();
   const uint64_t interval = std::max(least_interval, std::min(2 * work, heap_.limit_));
-  for (Heap::Chunk& chunk : old_chunks_) {
-    const bool is_needed = heap_.spare_.size() * chunk_words < interval + live_;
-    if (chunk.capacity == chunk_words && is_needed) heap_.spare_.push_back(std::move(chunk));
-  }
+  std::ranges::move(heap_.spare_, std::back_inserter(old_chunks_));
+  uint64_t kept = 0;
+  std::erase_if(old_chunks_, [&](const Heap::Chunk& chunk) {
+    return chunk.capacity > largest_spare || (kept += chunk.capacity) > 2 * interval;
+  });
+  heap_.spare_ = std::move(old_chunks_);
   heap_.live_ = live_;
   heap_.threshold_ = heap_.held_ + interval;
   ++heap_.collections_;

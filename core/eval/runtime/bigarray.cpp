@@ -166,6 +166,23 @@ void fill(Machine& machine, Value value, Value element) {
   for (size_t at = 0, count = array.element_count(); at < count; ++at) store(machine, array, at, element);
 }
 
+// Several bytes of an array of characters at once, little-endian.
+auto bytes_at(Machine& machine, Value value, Int index, Int length) -> char* {
+  const Bytes bytes = Bigarray(machine, value).bytes();
+  if (index < 0 || index > std::ssize(bytes) - length) index_out_of_bounds(machine);
+  return &bytes[static_cast<size_t>(index)];
+}
+template <class Number, size_t length>
+auto get_bytes(Machine& machine, Value value, Int index) -> Number {
+  Number number{};
+  std::memcpy(&number, bytes_at(machine, value, index, length), length);
+  return number;
+}
+template <class Number, size_t length>
+void set_bytes(Machine& machine, Value value, Int index, Number number) {
+  std::memcpy(bytes_at(machine, value, index, length), &number, length);
+}
+
 // Steele and Vigna's L64X128 generator: a linear congruential one and xoroshiro128, added and then mixed.
 auto next_random(Machine& machine, Value value) -> Int64 {
   struct State {
@@ -262,6 +279,12 @@ void define_bigarrays(Registry& registry) {
   registry.add(
       "caml_ba_set_generic",
       +[](Machine& m, Value a, Value at, Value x) { set(m, a, integers_of(m, at), x); });
+  registry.add("caml_ba_uint8_get16", get_bytes<Int, 2>);
+  registry.add("caml_ba_uint8_get32", get_bytes<Int32, 4>);
+  registry.add("caml_ba_uint8_get64", get_bytes<Int64, 8>);
+  registry.add("caml_ba_uint8_set16", set_bytes<Int, 2>);
+  registry.add("caml_ba_uint8_set32", set_bytes<Int32, 4>);
+  registry.add("caml_ba_uint8_set64", set_bytes<Int64, 8>);
   registry.add("caml_ba_dim", dim);
   registry.add("caml_ba_dim_1", +[](Machine& m, Value a) { return dim(m, a, 0); });
   registry.add("caml_ba_dim_2", +[](Machine& m, Value a) { return dim(m, a, 1); });

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "target/floating.h"
 
 namespace flambdascope::eval {
@@ -31,7 +33,9 @@ auto make_filled(Machine& machine, uint32_t form, uint64_t size, Value field) ->
 }
 
 auto make_bytes(Machine& machine, uint64_t length) -> Value {
-  return make_filled(machine, Header::form(tags::string, length % 8), length / 8 + 1, {0});
+  const Value bytes = allocate(machine, Header::form(tags::string, length % 8), length / 8 + 1);
+  std::memset(bytes.fields(), 0, bytes.all_fields().size_bytes());
+  return bytes;
 }
 
 auto make_string(Machine& machine, std::string_view text) -> Value {
