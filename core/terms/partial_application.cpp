@@ -14,8 +14,8 @@ auto make_partial_application(Terms& terms, StringId unit, const Apply& apply, C
   const StringId name = terms.intern(fmt::format("partial_{}", terms[full.name]));
   const FunctionSlotId slot = terms.add(FunctionSlot{name, unit});
   Body body{.my_closure = terms.add(Variable{.name = terms.intern("my_closure")}),
-            .return_cont = terms.add(Continuation{terms[full.body.return_cont].name}),
-            .exn_cont = terms.add(Continuation{terms[full.body.exn_cont].name})};
+            .return_cont = terms.add(Continuation{terms.intern("return")}),
+            .exn_cont = terms.add(Continuation{terms.intern("on_raise")})};
 
   std::vector<Capture> captures;
   std::vector<Statement> projections;
