@@ -18,14 +18,15 @@ options="$*"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# Tests that need no other file, flag or library, and are not about the toplevel or the compilers' messages.
+# Tests that need no other file or library, and are not about the toplevel, messages or native code.
 find_programs() {
-  local needs='expect|toplevel|modules|include|script|arguments|readonly_files|all_modules|exit_status = "2"; *ocamlc|ocamlc_byte_exit_status|stdin|ocamllex|ocamlyacc'
+  local needs='expect|toplevel|modules|include|script|arguments|_files|exit_status|stdin|ocamllex|ocamlyacc'
+  needs+='|native;|flambda;|frame_pointers|tsan|windows'
   local file
   while read -r file; do
     sed -n '/^(\* TEST/,$p' "$tree/testsuite/tests/$file" | sed '/\*)/q' | grep -Eq "$needs" || echo "$file"
   done < <(cd "$tree/testsuite/tests" && grep -rlE --include='*.ml' '^\(\* TEST' . | cut -c3- | sort) |
-    grep -vxFf <(sed -E 's/ +#.*//; /^(#|$)/d' "$here/excluded.txt")
+    grep -vf <(sed -E 's/ +#.*//; /^(#|$)/d; s/^/^/' "$here/excluded.txt")
 }
 
 # observe NAME COMMAND...: the command's output and exit status go to NAME, and its errors to NAME.err.
