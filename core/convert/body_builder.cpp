@@ -88,19 +88,11 @@ auto BodyBuilder::enter(ContId cont) -> bool {
 
 void BodyBuilder::remove_unused_lets(const std::function<bool()>& allow,
                                      const std::function<void(const Statement&, trace::NodeId)>& removed) {
-  const auto is_unused = [&](const Statement& statement) {
-    const auto* let = std::get_if<LetPrimitive>(&statement.form);
-    if (let != nullptr && effects_of(let->primitive) == Effects::arbitrary) return false;
-    bool is_used = std::holds_alternative<LetCont>(statement.form);
-    for_each_bound_name(terms_, statement, [&](Simple name) {
-      is_used = is_used || !name.is_var() || acc_.occurrences(name.var()) > 0;
-    });
-    return !is_used;
-  };
+  const auto is_used = [&](VarId var) { return acc_.occurrences(var) > 0; };
   // Every use of a variable was written after its binder, so one sweep backwards finds all.
   for (auto* entries : {&entries_, &projections_}) {
     for (Entry& entry : *entries | std::views::reverse) {
-      if (entry.is_dropped || !is_unused(entry.statement) || !allow()) continue;
+      if (entry.is_dropped || !is_removable(terms_, entry.statement, is_used) || !allow()) continue;
       entry.is_dropped = true;
       for_each_operand(terms_, entry.statement, [this](Simple operand) { acc_.forget_mention(operand); });
       acc_.add_size(-size_of_statement(terms_, entry.statement));

@@ -2,18 +2,64 @@
 //
 //   f x + 1    becomes    call f (x) → next    where next (result) = result + 1
 #include "convert/classic.h"
+#include "terms/partial_application.h"
 
 namespace flambdascope {
+namespace {
 
 using trace::Phrasebook;
+
+auto apply_partially(Converter& to, const Apply& apply, CodeId callee, const Destination& destination)
+    -> Simple {
+  Terms& terms = to.terms();
+  const SetId set = make_partial_application(terms, to.unit_name, apply, callee, to.origin);
+  const ClosureFunction stub = terms[terms[set].functions].front();
+  if (to.recorder != nullptr) to.recorder->show_function(stub.code);
+  to.acc.declare({LetCode{stub.code}, to.origin});
+
+  const Simple closure = to.gate.level() == Level::classic && terms[set].captures.empty()
+                             ? Simple(to.acc.new_short_symbol())
+                             : to.new_variable(destination);
+  const trace::NodeId row = bind_closures(to, {set, terms.list({closure})});
+  approximate_closure(to, closure, stub);
+  to.deliver(closure, destination);
+  to.step_at(Rule::split_partial_application, row, [&](Phrasebook& words) {
+    return words.say("{0} takes {1} and is given {2}, so this makes a closure that waits for the rest.",
+                     callee, words.count(terms[callee].body.params.size, "argument"), apply.args.size);
+  });
+  return closure;
+}
+
+auto over_apply(Converter& to, const Apply& apply, CodeId callee, const Destination& destination) -> Simple {
+  const uint32_t arity = to.terms()[callee].body.params.size;
+  to.step(Rule::split_over_application, [&](Phrasebook& words) {
+    return words.say(
+        "{0} takes {1} and is given {2}, so it is called first and its result is given the rest.", callee,
+        words.count(arity, "argument"), apply.args.size);
+  });
+  const auto args = to.terms()[apply.args];
+  Apply full = apply;
+  full.args = to.terms().list(args.first(arity));
+  const Simple function = convert_call(to, full, {});
+  if (!to.reachable()) return function;
+  return convert_call(to, {.callee = function, .args = to.terms().list(args.subspan(arity))}, destination);
+}
+
+}  // namespace
 
 auto convert_call(Converter& to, Apply apply, const Destination& destination) -> Simple {
   const Approximation callee = to.acc.approximations[to.acc.approximation_of(apply.callee)];
   if (callee.form == Approximation::Form::closure && !to.terms()[callee.code].tupled) {
-    if (to.gate.level() == Level::classic) {
-      if (const Simple result = call_classically(to, apply, callee.code, destination)) return result;
-    }
-    if (to.terms()[callee.code].body.params.size == apply.args.size) {
+    const uint32_t arity = to.terms()[callee.code].body.params.size;
+    if (apply.args.size < arity && to.gate.allow(Rule::split_partial_application))
+      return apply_partially(to, apply, callee.code, destination);
+    if (apply.args.size > arity && to.gate.allow(Rule::split_over_application))
+      return over_apply(to, apply, callee.code, destination);
+    if (apply.args.size == arity) {
+      const Simple inlined = to.gate.level() == Level::classic
+                                 ? inline_classically(to, apply, callee.code, destination)
+                                 : Simple{};
+      if (inlined) return inlined;
       apply.kind = CallKind::direct;
       apply.code = callee.code;
     }

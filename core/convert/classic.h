@@ -20,9 +20,8 @@ auto may_lift_closed_functions(Converter& to, std::span<const lambda::NodeId> fu
 // Removes the open body's unused lets and, for a function, decides whether it is to be inlined.
 void finish_classically(Converter& to);
 
-// Converts a partial application, an over-application or an inlined call of known code. Gives nothing for
-// an ordinary call.
-auto call_classically(Converter& to, const Apply& apply, CodeId callee, const Destination& destination)
+// Gives the result of a full call of known code if it is inlined, and otherwise nothing.
+auto inline_classically(Converter& to, const Apply& apply, CodeId callee, const Destination& destination)
     -> Simple;
 
 }  // namespace flambdascope

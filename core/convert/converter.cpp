@@ -185,15 +185,10 @@ auto Converter::choose(Simple condition, Kind kind, const Arm& if_one, const Arm
   return result;
 }
 
-auto Converter::with_exception_handler(Apply apply) -> Apply {
-  apply.exn_cont = current_exn_cont();
-  apply.exn_args = with_mutables(apply.exn_cont, {});
-  return apply;
-}
-
 auto Converter::call(Apply apply, const Destination& destination,
                      const std::function<void(const Apply&)>& write) -> Simple {
-  apply = with_exception_handler(apply);
+  apply.exn_cont = current_exn_cont();
+  apply.exn_args = with_mutables(apply.exn_cont, {});
   const auto close_point = [&] {
     if (write) return write(apply);
     const Body* own = body().code ? &terms_[body().code].body : nullptr;

@@ -89,7 +89,6 @@ class Converter final : public Builder {
   // Fills in the call's continuations, and has `write` close the point with it.
   auto call(Apply apply, const Destination& destination, const std::function<void(const Apply&)>& write = {})
       -> Simple;
-  auto with_exception_handler(Apply apply) -> Apply;
   // Sends a value on, if it has somewhere to go.
   auto deliver(Simple value, const Destination& destination) -> Simple;
 

@@ -134,8 +134,8 @@ auto simplify_direct_call(Simplifier& s, Apply apply) -> std::optional<Cursor> {
 
   const Code& code = s.terms[apply.code];
   // A later round finds the newer version of some code through its closure.
-  if (s.options.is_last_round && apply.callee && !code.reads_closure && !s.open_code.contains(apply.code) &&
-      s.gate.allow(Rule::drop_callee)) {
+  if (s.options.is_last_round && s.context().inlining != Context::Inlining::in_stub && apply.callee &&
+      !code.reads_closure && !s.open_code.contains(apply.code) && s.gate.allow(Rule::drop_callee)) {
     apply.callee = {};
     s.redraw_terminator(*s.block, apply);
     s.minor_step(Rule::drop_callee, s.block->row, s.block->origin, [&](Phrasebook& words) {

@@ -10,10 +10,16 @@ namespace {
 
 using trace::Phrasebook;
 
+// A stub is simplified once, knowing nothing of its closure, since it is meant to be inlined.
+auto is_settled_stub(const Code& code) -> bool {
+  return code.stub && code.verdict != InliningVerdict::undecided;
+}
+
 void make_new_versions(Simplifier& s, SetOfClosures& set) {
   set.functions = s.terms.list(s.terms[set.functions]);
   for (ClosureFunction& function : s.terms.edit(set.functions)) {
     Code code = s.terms[function.code];
+    if (is_settled_stub(code)) continue;
     code.unit = s.unit;
     code.newer_version_of = function.code;
     code.body = {.params = code.body.params};
@@ -99,9 +105,11 @@ void simplify_functions(Simplifier& s, std::span<const ClosureFunction> function
                         std::span<const Simple> names) {
   for (const ClosureFunction& function : functions) s.open_code.insert(function.code);
   for (size_t i = 0; i < functions.size(); ++i) {
-    Type own = names[i];
+    const Code& code = s.terms[functions[i].code];
+    if (is_settled_stub(code)) continue;
+    Type own = code.stub ? Type{} : names[i];
     // A heap closure's names are not in scope in its code, which finds its siblings from `my_closure`.
-    if (names[i].is_var()) {
+    if (names[i].is_var() && !code.stub) {
       Closure closure = std::get<Closure>(s.typing().head(own));
       closure.siblings = {};
       own = s.types.add(closure);

@@ -19,9 +19,9 @@ auto make_partial_application(Terms& terms, StringId unit, const Apply& apply, C
 
   std::vector<Capture> captures;
   std::vector<Statement> projections;
-  const auto inside_stub = [&](Simple outer) -> Simple {
-    if (!outer.is_var()) return outer;
-    const VarId inner = terms.add(terms[outer.var()]);
+  const auto inside_stub = [&](Simple outer, bool is_always_captured = false) -> Simple {
+    if (!outer.is_var() && !is_always_captured) return outer;
+    const VarId inner = terms.add(outer.is_var() ? terms[outer.var()] : Variable{.name = full.name});
     captures.push_back({terms.add(ValueSlot{terms[inner].name, unit}), outer});
     const Primitive projection{
         .op = Op::project_value_slot, .index = captures.back().slot.index, .from = slot};
@@ -32,7 +32,8 @@ auto make_partial_application(Terms& terms, StringId unit, const Apply& apply, C
   Apply call{.kind = CallKind::direct,
              .is_recursive = apply.is_recursive,
              .inlining_depth = apply.inlining_depth,
-             .callee = inside_stub(apply.callee),
+             // In OxCaml a recursive mention carries its depth, so even a symbol has to be captured.
+             .callee = inside_stub(apply.callee, apply.is_recursive),
              .code = callee,
              .return_cont = body.return_cont,
              .exn_cont = body.exn_cont};
@@ -55,7 +56,6 @@ auto make_partial_application(Terms& terms, StringId unit, const Apply& apply, C
                  .first_version = stub,
                  .body = body,
                  .result = full.result,
-                 .verdict = InliningVerdict::stub,
                  .stub = true});
   return terms.add(SetOfClosures{terms.list({ClosureFunction{slot, stub}}), terms.list(captures)});
 }

@@ -108,6 +108,17 @@ void for_each_bound_name(const Terms& terms, const Statement& statement, Visit v
       [&](const LetPhantom& let) { visit(Simple(let.var)); });
 }
 
+// Whether a let can be deleted: it has no effect that shows, and binds only variables that are not used.
+template <class IsUsed>
+auto is_removable(const Terms& terms, const Statement& statement, IsUsed is_used) -> bool {
+  const auto* let = std::get_if<LetPrimitive>(&statement.form);
+  bool is_needed = std::holds_alternative<LetCont>(statement.form) || is_phantom(statement) ||
+                   (let != nullptr && effects_of(let->primitive) == Effects::arbitrary);
+  for_each_bound_name(terms, statement,
+                      [&](Simple name) { is_needed = is_needed || !name.is_var() || is_used(name.var()); });
+  return !is_needed;
+}
+
 // Visits each mention of a continuation, as a target or in a trap action.
 template <class Visit>
 void for_each_continuation(const Terms& terms, const Terminator& terminator, Visit visit) {

@@ -36,6 +36,10 @@ RULE(convert_call, "Call", convert, classic, max, always,
      "A call ends its block, and what follows it becomes the continuation that it returns to.")
 RULE(convert_direct_call, "Direct call", convert, classic, max, always,
      "A call that gives a known function all its arguments names that function's code.")
+RULE(split_partial_application, "Partial application", convert, classic, max, optional,
+     "A known function that is given too few arguments gives the closure of a stub.")
+RULE(split_over_application, "Over-application", convert, classic, max, optional,
+     "A known function that is given too many arguments is called first, and its result after.")
 RULE(open_continuation, "Enter a continuation", convert, classic, max, always,
      "A continuation's handler is converted after the code that jumps to it.")
 RULE(drop_continuation, "Unused continuation", convert, classic, max, always,
@@ -64,10 +68,6 @@ RULE(classic_known_field, "Known field", convert, classic, classic, optional,
      "A load of a field whose approximation is a constant or a symbol gives that.")
 RULE(classic_unbox, "Box undone", convert, classic, classic, optional,
      "Unboxing a number that was boxed in the same function gives the number.")
-RULE(classic_partial_application, "Partial application", convert, classic, classic, optional,
-     "A known function that is given too few arguments gives the closure of a stub.")
-RULE(classic_over_application, "Over-application", convert, classic, classic, optional,
-     "A known function that is given too many arguments is called first, and its result after.")
 RULE(classic_inline, "Inlining by substitution", convert, classic, classic, optional,
      "The body of a small or annotated function is copied in place of the call, and not simplified.")
 RULE(classic_keep_call, "Not inlined", convert, classic, classic, always,
@@ -161,9 +161,9 @@ RULE(make_call_direct, "Call made direct", down, o1, max, optional,
 RULE(keep_indirect_call, "Indirect call", down, o1, max, always,
      "A call of a closure whose code is not known goes through the closure.")
 RULE(partial_application, "Partial application", down, o1, max, optional,
-     "A known function that is given too few arguments gives the closure of a stub.")
+     "A function that turns out to be given too few arguments gives the closure of a stub.")
 RULE(over_application, "Over-application", down, o1, max, optional,
-     "A known function that is given too many arguments is called first, and its result after.")
+     "A function that turns out to be given too many arguments is called first, and its result after.")
 RULE(drop_callee, "Closure not passed", down, o1, max, optional,
      "A direct call of code that never reads its closure passes none.")
 RULE(specialise_comparison, "Comparison specialised", down, o1, max, optional,

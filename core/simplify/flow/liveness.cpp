@@ -121,13 +121,8 @@ class LivenessAnalysis {
   }
 
   auto is_live(const Statement& statement) -> bool {
-    if (std::holds_alternative<LetCont>(statement.form) || is_phantom(statement) || is_root(statement))
-      return true;
-    if (is_static(s_.terms, statement)) return statics_->has(statement);
-    bool any = false;
-    for_each_bound_name(s_.terms, statement,
-                        [&](Simple name) { any = any || s_.variables[name.var()].is_live; });
-    return any;
+    if (statics_ && is_static(s_.terms, statement)) return statics_->has(statement);
+    return !is_removable(s_.terms, statement, [&](VarId var) { return s_.variables[var].is_live; });
   }
 
   void offer(Item& item) {

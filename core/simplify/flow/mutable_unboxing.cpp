@@ -46,11 +46,8 @@ class EscapeAnalysis {
     if (Candidate* candidate = candidate_of(operand)) candidate->escapes = true;
   }
   auto is_live(const Statement& statement) -> bool {
-    bool any = false;
-    for_each_bound_name(s_.terms, statement, [&](Simple name) {
-      any = any || !name.is_var() || s_.variables[name.var()].is_live;
-    });
-    return any;
+    return !is_phantom(statement) &&
+           !is_removable(s_.terms, statement, [&](VarId var) { return s_.variables[var].is_live; });
   }
 
   static auto fits(const Primitive& access, const LetPrimitive& allocation) -> bool {

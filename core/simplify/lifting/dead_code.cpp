@@ -47,11 +47,66 @@ auto remove_unused_slots(Simplifier& s, const Reachability& reached, Item item, 
   return true;
 }
 
+// What was computed or allocated only to be stored in those slots.
+auto find_unused_lets(Simplifier& s, const Body& body, CodeId code) -> tsl::robin_set<VarId> {
+  std::vector<uint32_t> uses(body.variables.size);
+  const auto count = [&](const auto& term, int32_t change) {
+    for_each_operand(s.terms, term, [&](Simple operand) {
+      if (operand.is_var()) uses[s.terms[operand.var()].local] += static_cast<uint32_t>(change);
+    });
+  };
+  for_each_expr(s.terms, body.expr, [&](const Expr& expr) { count(expr.terminator, 1); });
+  for (const Item& item : s.lets_in[code]) {
+    // A phantom that speaks of a variable has been told that it is bound.
+    const auto* phantom = std::get_if<LetPhantom>(&item.statement.form);
+    count(phantom != nullptr ? Statement{LetPrimitive{.args = phantom->args}} : item.statement, 1);
+  }
+
+  tsl::robin_set<VarId> unused;
+  for (const Item& item : s.lets_in[code] | std::views::reverse) {
+    const auto is_used = [&](VarId var) { return uses[s.terms[var].local] > 0; };
+    if (!is_removable(s.terms, item.statement, is_used) || !s.gate.allow(Rule::remove_binding)) continue;
+    count(item.statement, -1);
+    for_each_bound_name(s.terms, item.statement, [&](Simple name) { unused.insert(name.var()); });
+    if (s.recorder != nullptr) s.recorder->tree.remove(s.recorder->tree.latest(item.row));
+    s.record(Rule::remove_binding, {.focus = item.row, .origin = item.statement.origin, .code = code},
+             [&](Phrasebook& words) {
+               return words.say("{0} was needed only for a slot that has gone, so it goes too.",
+                                s.recorder->tree[item.row].subject);
+             });
+  }
+  return unused;
+}
+
+void delete_lets(Terms& terms, const Body& body, const tsl::robin_set<VarId>& unused) {
+  const auto is_unused = [&](const Statement& statement) {
+    bool found = false;
+    for_each_bound_name(terms, statement, [&](Simple name) {
+      found = found || (name.is_var() && unused.contains(name.var()));
+    });
+    return found;
+  };
+  const auto prune = [&](ExprId id) {
+    Range<Statement>& statements = terms[id].statements;
+    statements.size -= size_of(std::ranges::remove_if(terms.edit(statements), is_unused));
+  };
+  prune(body.expr);
+  for_each_expr(terms, body.expr, [&](const Expr& expr) {
+    for (const Statement& statement : terms[expr.statements]) {
+      if (const auto* let = std::get_if<LetCont>(&statement.form))
+        std::ranges::for_each(terms[let->handlers], prune, &Handler::body);
+    }
+  });
+}
+
 void remove_unused_slots(Simplifier& s, const Reachability& reached, Body& body, CodeId code) {
   bool has_changed = false;
-  for (const Item& item : s.sets_in[code])
-    has_changed = remove_unused_slots(s, reached, item, code) || has_changed;
+  for (const Item& item : s.lets_in[code]) {
+    if (std::holds_alternative<LetClosures>(item.statement.form))
+      has_changed = remove_unused_slots(s, reached, item, code) || has_changed;
+  }
   if (!has_changed) return;
+  delete_lets(s.terms, body, find_unused_lets(s, body, code));
   // OxCaml drops these slots only in its back end, so other units weigh the size that has them.
   const int32_t size = body.size;
   finish_body(s.terms, body);

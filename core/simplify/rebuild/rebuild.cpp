@@ -14,13 +14,7 @@ using trace::Phrasebook;
 
 // A binding that flow analysis found live may have lost its last use since, as when a switch became a jump.
 auto has_lost_its_uses(Simplifier& s, const Statement& statement) -> bool {
-  const auto* let = std::get_if<LetPrimitive>(&statement.form);
-  bool is_needed =
-      is_phantom(statement) || (let != nullptr && effects_of(let->primitive) == Effects::arbitrary);
-  for_each_bound_name(s.terms, statement, [&](Simple name) {
-    is_needed = is_needed || !name.is_var() || s.variables[name.var()].occurrences > 0;
-  });
-  return !is_needed &&
+  return is_removable(s.terms, statement, [&](VarId var) { return s.variables[var].occurrences > 0; }) &&
          (std::holds_alternative<LetSimple>(statement.form) || s.gate.allow(Rule::remove_binding));
 }
 

@@ -1,66 +1,11 @@
-// Classic mode's treatment of calls to known code. An inlined body is copied in as it is, and not simplified.
+// Inlining in classic mode. An inlined body is copied in as it is, and not simplified.
 #include "convert/classic.h"
-#include "terms/partial_application.h"
 #include "terms/traverse.h"
 
 namespace flambdascope {
 namespace {
 
 using trace::Phrasebook;
-
-auto apply_partially(Converter& to, const Apply& apply, CodeId callee, const Destination& destination)
-    -> Simple {
-  Terms& terms = to.terms();
-  const SetId set = make_partial_application(terms, to.unit_name, apply, callee, to.origin);
-  const ClosureFunction stub = terms[terms[set].functions].front();
-  if (to.recorder != nullptr) to.recorder->show_function(stub.code);
-  to.acc.declare({LetCode{stub.code}, to.origin});
-
-  const Simple closure =
-      terms[set].captures.empty() ? Simple(to.acc.new_short_symbol()) : to.new_variable(destination);
-  const trace::NodeId row = bind_closures(to, {set, terms.list({closure})});
-  approximate_closure(to, closure, stub);
-  to.deliver(closure, destination);
-  to.step_at(Rule::classic_partial_application, row, [&](Phrasebook& words) {
-    return words.say("{0} takes {1} and is given {2}, so this makes a closure that waits for the rest.",
-                     callee, words.count(terms[callee].body.params.size, "argument"), apply.args.size);
-  });
-  return closure;
-}
-
-auto over_apply(Converter& to, const Apply& apply, CodeId callee, const Destination& destination) -> Simple {
-  const uint32_t arity = to.terms()[callee].body.params.size;
-  to.step(Rule::classic_over_application, [&](Phrasebook& words) {
-    return words.say(
-        "{0} takes {1} and is given {2}, so it is called first and its result is given the rest.", callee,
-        words.count(arity, "argument"), apply.args.size);
-  });
-  const auto args = to.terms()[apply.args];
-  Apply full = apply;
-  full.args = to.terms().list(args.first(arity));
-  const Simple function = convert_call(to, full, {});
-  if (!to.reachable()) return function;
-  return convert_call(to, {.callee = function, .args = to.terms().list(args.subspan(arity))}, destination);
-}
-
-// Whether the body returns at one place only, by a plain jump outside any loop.
-auto returns_once(const Terms& terms, const Body& body) -> bool {
-  uint32_t returns = 0;
-  bool is_plain = true;
-  for_each_expr(terms, body.expr, [&](const Expr& expr) {
-    for (const Statement& statement : terms[expr.statements]) {
-      const auto* let = std::get_if<LetCont>(&statement.form);
-      is_plain = is_plain && (let == nullptr || !let->recursive);
-    }
-    const auto* jump = std::get_if<Jump>(&expr.terminator);
-    for_each_continuation(terms, expr.terminator, [&](ContId cont) {
-      if (cont != body.return_cont) return;
-      ++returns;
-      is_plain = is_plain && jump != nullptr && !jump->trap.handler;
-    });
-  });
-  return returns == 1 && is_plain;
-}
 
 // Writes a copy of the callee's body at the current point.
 class Substitution {
@@ -77,24 +22,14 @@ class Substitution {
       substitutes_[renaming_(terms_[body.params][i])] = terms_[apply.args][i];
   }
 
-  // A jump to `caught` is not written. The point is left there instead, and the jump's argument is given.
-  auto write(ContId caught = {}) -> Simple {
-    Simple result;
-    ContId resume;
+  void write() {
     for (ExprId id = renaming_.body().expr; id; id = next_handler()) {
       const Expr& expr = terms_[id];
       for (const Statement& statement : terms_[expr.statements]) write(renaming_(statement));
       Terminator terminator = renaming_(expr.terminator);
       map_operands(terms_, terminator, [this](Simple operand) { return substitute(operand); });
-      if (const auto* jump = std::get_if<Jump>(&terminator); jump != nullptr && jump->target == caught) {
-        result = terms_[jump->args].front();
-        resume = to_.bind("next", Entries::one);
-        terminator = to_.jump_to(resume);
-      }
       to_.body().builder.terminate(terminator, renaming_(expr.origin));
     }
-    if (resume) to_.enter(resume);
-    return result ? result : to_.unit_value();
   }
 
  private:
@@ -144,15 +79,8 @@ void record_decision(Converter& to, CodeId callee, bool is_inlined) {
 }
 
 auto inline_call(Converter& to, const Apply& apply, CodeId callee, const Destination& destination) -> Simple {
-  Simple result;
-  if (returns_once(to.terms(), to.terms()[callee].body)) {
-    // What follows is put where the body returns, so a box made there can still be undone.
-    Apply call = to.with_exception_handler(apply);
-    call.return_cont = to.new_continuation("return");
-    result = to.deliver(Substitution(to, call, callee).write(call.return_cont), destination);
-  } else {
-    result = to.call(apply, destination, [&](const Apply& call) { Substitution(to, call, callee).write(); });
-  }
+  const Simple result =
+      to.call(apply, destination, [&](const Apply& call) { Substitution(to, call, callee).write(); });
   record_decision(to, callee, true);
   to.step(Rule::classic_inline, [&](Phrasebook& words) {
     return words.say("{0} has size {1} and is known here, so its body is copied in place of the call.",
@@ -177,17 +105,9 @@ auto refusal(const Converter& to, const Apply& apply, const Code& code) -> const
 
 }  // namespace
 
-auto call_classically(Converter& to, const Apply& apply, CodeId callee, const Destination& destination)
+auto inline_classically(Converter& to, const Apply& apply, CodeId callee, const Destination& destination)
     -> Simple {
   const Code& code = to.terms()[callee];
-  if (apply.args.size < code.body.params.size) {
-    return to.gate.allow(Rule::classic_partial_application) ? apply_partially(to, apply, callee, destination)
-                                                            : Simple{};
-  }
-  if (apply.args.size > code.body.params.size) {
-    return to.gate.allow(Rule::classic_over_application) ? over_apply(to, apply, callee, destination)
-                                                         : Simple{};
-  }
   if (const char* reason = refusal(to, apply, code)) {
     record_decision(to, callee, false);
     to.step(Rule::classic_keep_call, [&](Phrasebook& words) {
