@@ -73,7 +73,7 @@ void Campaign::run_at(Width width, const std::vector<uint64_t>& seeds, std::vect
     }
   }
   tally_.programs[static_cast<size_t>(width)] += seeds.size();
-  if (!oracle_.knows(width)) return;
+  if (!oracle_.knows(width) || passed.empty()) return;
 
   const std::vector<std::string> expected = oracle_.run(sources, width);
   tally_.against_ocaml += passed.size();
