@@ -198,12 +198,15 @@ void simplify_function(Simplifier& s, CodeId id, Type own_closure, std::span<con
         diagnostic_at(s.terms, code.span, "Inlining has nested functions more than 400 deep here"));
   }
   const Statement definition{LetCode{id}, {.span = code.span}};
+  const uint32_t start = s.typing().now();
   bool would_gain =
       FunctionPass(s, id, s.terms[code.newer_version_of].body, true).run(own_closure, set_names);
   for (uint32_t pass = 1; would_gain && pass < most_passes && s.gate.allow(Rule::resimplify); ++pass) {
     if (s.recorder != nullptr) s.recorder->tree.remove(s.recorder->definition_of(definition));
     would_gain = FunctionPass(s, id, code.body, false).run(own_closure, set_names);
   }
+  // The types of symbols that were lifted out of the function mention its variables.
+  s.typing().hide_since(s.typing(), start);
   s.definitions.adopt(definition);
   s.env.define_code(id);
   --s.function_depth;
