@@ -28,15 +28,6 @@ auto width_for(uint64_t seed) -> Width {
   return std::array{Width::bits64, Width::bits32, Width::bits64, Width::js}[seed % 4];
 }
 
-auto flags_for(const Options& options) -> std::string {
-  std::string flags = fmt::format("--width {} -O{}", width_name(options.width), level_name(options.level));
-  for (const RuleInfo& info : all_rules()) {
-    if (options.disabled[static_cast<size_t>(info.rule)]) flags += fmt::format(" --disable {}", info.name);
-  }
-  if (options.rewrite_limit) flags += fmt::format(" --limit-rewrites {}", *options.rewrite_limit);
-  return flags;
-}
-
 auto Campaign::run(uint64_t first_seed, uint64_t count) -> std::vector<Failure> {
   std::map<Width, std::vector<uint64_t>> seeds;
   for (uint64_t seed = first_seed; seed != first_seed + count; ++seed) seeds[width_for(seed)].push_back(seed);
@@ -110,10 +101,10 @@ auto Campaign::compare_with_ocaml(const std::string& ours, const std::string& th
 }
 
 auto Campaign::find_fault(const std::string& text, const Fault& like) -> std::optional<Fault> {
-  const Width width = like.options.width;
+  const Width width = like.setting.width;
   const Program program = compiler_.read(files_of(text, 0));
   if (program.has_errors()) return std::nullopt;
-  const Examination found = examiner(width).examine(program, like.options);
+  const Examination found = examiner(width).examine(program, like.setting);
   if (found.fault || found.is_too_long || like.kind != unlike_ocaml) return found.fault;
   return compare_with_ocaml(found.behaviour, oracle_.run({&text, 1}, width).front(), width);
 }

@@ -28,8 +28,6 @@ struct Tally {
 
 // Half of the seeds have the 64-bit width, and a quarter each of the others.
 auto width_for(uint64_t seed) -> Width;
-// The command line's flags.
-auto flags_for(const Options& options) -> std::string;
 
 // Generates the program of each seed, checks it, and shrinks it if it fails.
 class Campaign {

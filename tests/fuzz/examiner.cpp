@@ -20,13 +20,14 @@ constexpr eval::Limits run_limits{.seconds = 10,
                                   .heap_bytes = 256 * eval::mebibyte,
                                   .stack_bytes = 64 * eval::mebibyte,
                                   .output_bytes = eval::mebibyte};
+constexpr uint32_t tuned_percent = 50;
 constexpr uint32_t traced_percent = 10;
 constexpr uint64_t limits_tried = 64;
 constexpr std::array levels = {Level::o3, Level::o2, Level::o1, Level::classic};
 
 // What a child tells its parent besides its output. It is still there after a crash.
 struct Progress {
-  Options options{};
+  Setting setting{};
   bool is_too_long = false;
   uint64_t compilations = 0;
   std::array<uint64_t, RuleSet().size()> firings{};
@@ -48,15 +49,15 @@ class Checks {
     return !progress_.is_too_long;
   }
 
-  auto check(const Options& options) -> Compilation {
-    Compilation compilation = compile(options);
+  auto check(const Setting& setting) -> Compilation {
+    Compilation compilation = compile(setting);
     verify_terms(compilation, &CompiledUnit::simplified);
     const Run actual = run(compilation, RunStage::simplified);
     ensure_exited(actual, "The simplified terms");
     if (actual.streams != expected_.streams || actual.result.status != expected_.result.status) {
       throw std::runtime_error("The raw and simplified terms behave differently");
     }
-    if (options.trace) compare_with_untraced(compilation, options);
+    if (setting.trace) compare_with_untraced(compilation, setting);
     for (size_t rule = 0; rule < compilation.firings.size(); ++rule) {
       progress_.firings[rule] += compilation.firings[rule];
     }
@@ -73,10 +74,10 @@ class Checks {
     std::array<std::string, 2> streams{};
   };
 
-  auto compile(const Options& options) -> Compilation {
-    progress_.options = options;
+  auto compile(const Setting& setting) -> Compilation {
+    progress_.setting = setting;
     ++progress_.compilations;
-    return compiler_.compile(program_, options);
+    return compiler_.compile(program_, options_of(setting));
   }
 
   static void verify_terms(const Compilation& compilation, Unit CompiledUnit::* stage) {
@@ -106,9 +107,9 @@ class Checks {
     throw std::runtime_error(fmt::format("{} stop: {}", which, run.result.problem.message));
   }
 
-  void compare_with_untraced(const Compilation& traced, Options options) {
-    options.trace = false;
-    if (printed(compiler_.compile(program_, options)) != printed(traced)) {
+  void compare_with_untraced(const Compilation& traced, Setting setting) {
+    setting.trace = false;
+    if (printed(compiler_.compile(program_, options_of(setting))) != printed(traced)) {
       throw std::runtime_error("Tracing changes the result");
     }
   }
@@ -121,40 +122,45 @@ class Checks {
 
 void check_variously(Checks& checks, Width width, Random random) {
   // Turning off a rule that does not fire, or stopping after the last rewrite, would test nothing new.
-  std::vector<std::pair<Options, Rule>> fired;
-  std::vector<Options> limited;
+  std::vector<std::pair<Setting, Rule>> fired;
+  std::vector<Setting> limited;
   for (const Level level : levels) {
-    Options options{.width = width, .level = level};
-    const Compilation compilation = checks.check(options);
+    Setting setting{.width = width, .level = level};
+    const Compilation compilation = checks.check(setting);
     for (const RuleInfo& info : all_rules()) {
       if (info.optional && compilation.firings[static_cast<size_t>(info.rule)] > 0) {
-        fired.emplace_back(options, info.rule);
+        fired.emplace_back(setting, info.rule);
       }
     }
-    options.rewrite_limit = random.below(compilation.rewrites + 1);
-    limited.push_back(options);
+    setting.rewrite_limit = random.below(compilation.rewrites + 1);
+    limited.push_back(setting);
   }
-  std::vector<Options> others = {random.pick(limited)};
+  std::vector<Setting> others = {random.pick(limited)};
   if (!fired.empty()) {
-    auto [options, rule] = random.pick(fired);
-    options.disabled.set(static_cast<size_t>(rule));
-    others.push_back(options);
+    auto [setting, rule] = random.pick(fired);
+    setting.disabled = rule;
+    others.push_back(setting);
+  }
+  if (random.percent(tuned_percent)) {
+    others.push_back({.width = width,
+                      .level = random.percent(70) ? Level::o3 : Level::o1,
+                      .tuning = random.below(UINT32_MAX)});
   }
   if (random.percent(traced_percent)) {
-    Options traced =
-        random.percent(75) ? Options{.width = width, .level = random.pick(levels)} : random.pick(others);
+    Setting traced =
+        random.percent(50) ? Setting{.width = width, .level = random.pick(levels)} : random.pick(others);
     traced.trace = true;
     others.push_back(traced);
   }
-  for (const Options& options : others) checks.check(options);
+  for (const Setting& setting : others) checks.check(setting);
 }
 
-void check_limits_downwards(Checks& checks, Options options) {
-  const uint64_t rewrites = checks.check(options).rewrites;
-  if (!options.rewrite_limit) return;
+void check_limits_downwards(Checks& checks, Setting setting) {
+  const uint64_t rewrites = checks.check(setting).rewrites;
+  if (!setting.rewrite_limit) return;
   for (uint64_t less = 1; less <= std::min(rewrites, limits_tried); ++less) {
-    options.rewrite_limit = rewrites - less;
-    checks.check(options);
+    setting.rewrite_limit = rewrites - less;
+    checks.check(setting);
   }
 }
 
@@ -186,7 +192,7 @@ auto examine_in_child(Compiler& compiler, const Program& program, Width width,
     examination.behaviour = std::move(result.output);
   } else {
     const std::string detail = result.output.empty() ? result.failure : result.output;
-    examination.fault = {progress->options, without_names(detail), detail};
+    examination.fault = {progress->setting, without_names(detail), detail};
   }
   return examination;
 }
@@ -208,9 +214,9 @@ auto Examiner::examine(const Program& program, uint64_t seed) const -> Examinati
                           [&](Checks& checks) { check_variously(checks, width_, Random(~seed)); });
 }
 
-auto Examiner::examine(const Program& program, const Options& options) const -> Examination {
+auto Examiner::examine(const Program& program, const Setting& setting) const -> Examination {
   return examine_in_child(compiler_, program, width_,
-                          [&](Checks& checks) { check_limits_downwards(checks, options); });
+                          [&](Checks& checks) { check_limits_downwards(checks, setting); });
 }
 
 }  // namespace flambdascope::fuzz

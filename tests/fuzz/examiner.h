@@ -2,13 +2,14 @@
 
 #include <optional>
 
+#include "fuzz/setting.h"
 #include "pipeline/compiler.h"
 
 namespace flambdascope::fuzz {
 
-// Something that went wrong when a program was compiled with these options.
+// Something that went wrong when a program was compiled with this setting.
 struct Fault {
-  Options options{};
+  Setting setting{};
   std::string kind{};  // The same for a program and for what it is shrunk to.
   std::string detail{};
 };
@@ -28,10 +29,10 @@ class Examiner {
   // Simplifies the library units that generated programs reach, once for all the children.
   Examiner(Compiler& compiler, Width width);
 
-  // At every level, with a rule off, with a limit on rewrites, and for some seeds with tracing.
+  // At every level, with a rule off, with a limit on rewrites, and for some seeds tuned or traced.
   auto examine(const Program& program, uint64_t seed) const -> Examination;
-  // With these options. If they have a limit, then also with those below it, nearest first.
-  auto examine(const Program& program, const Options& options) const -> Examination;
+  // With this setting. If it has a limit, then also with those below it, nearest first.
+  auto examine(const Program& program, const Setting& setting) const -> Examination;
 
  private:
   Compiler& compiler_;

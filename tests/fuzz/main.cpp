@@ -44,7 +44,7 @@ auto listing(const std::vector<SourceFile>& files) -> std::string {
 }
 
 void save(const Failure& failure, const std::string& folder) {
-  const Options& options = failure.fault.options;
+  const Options options = options_of(failure.fault.setting);
   std::string command =
       fmt::format("flambdascope {} {}", options.trace ? "trace" : "check", flags_for(options));
   std::filesystem::create_directories(folder);
