@@ -51,7 +51,7 @@ auto Acc::declare(const Statement& definition) -> trace::NodeId {
   record(definition_fact(definition));
   record(shareable_fact(definition));
   // Code has had its row since its body was started.
-  return std::holds_alternative<LetCode>(definition.form) ? recorder_->definition_of(definition)
+  return std::holds_alternative<LetCode>(definition.form) ? recorder_->tree.row_binding(definition)
                                                           : recorder_->define(definition);
 }
 

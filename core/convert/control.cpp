@@ -81,9 +81,7 @@ auto enter_loop(Converter& to, std::span<const VarId> params, std::span<const Si
   return loop;
 }
 
-void repeat_loop(Converter& to, ContId loop, std::span<const Simple> args) {
-  if (!to.reachable()) return;
-  to.jump(loop, args);
+void note_next_turn(Converter& to, ContId loop) {
   to.step(Rule::convert_loop,
           [&](Phrasebook& words) { return words.say("The next turn is a jump back to {0}.", loop); });
 }
@@ -93,6 +91,13 @@ auto leave_loop(Converter& to, ContId loop, ContId exit) -> Simple {
   to.acc.unbind(loop);
   enter_handler(to, exit);
   return to.unit_value();
+}
+
+auto widen(Converter& to, Simple tagged) -> Simple {
+  const Simple naked = to.emit({.op = Op::untag_imm}, {tagged});
+  return to.emit(
+      {.op = Op::convert_number, .kind = Kind::immediate, .index = static_cast<uint32_t>(Kind::int64)},
+      {naked});
 }
 
 // Goes on if the comparison holds, and otherwise to `exit`.
@@ -114,11 +119,14 @@ auto convert_while(Converter& to, const lambda::Node& node) -> Conversion {
   co_await convert_condition(to, term.condition, body, exit);
   if (enter_handler(to, body)) co_await convert(to, term.body);
   to.move_to(node);
-  repeat_loop(to, loop, {});
+  if (to.reachable()) {
+    to.jump(loop);
+    note_next_turn(to, loop);
+  }
   co_return leave_loop(to, loop, exit);
 }
 
-// The test comes after the body, so that a loop up to `max_int` ends and does not wrap round.
+// The counter is a naked int64, as in OxCaml. It can pass the largest int, so a loop up to `max_int` ends.
 auto convert_for(Converter& to, const lambda::Node& node) -> Conversion {
   const auto& term = std::get<lambda::For>(node.form);
   const Simple start = co_await convert(to, term.start);
@@ -127,19 +135,28 @@ auto convert_for(Converter& to, const lambda::Node& node) -> Conversion {
   to.move_to(node);
 
   const ContId exit = to.bind("exit", Entries::many);
-  continue_if(to, term.downwards ? Op::int_ge : Op::int_le, start, stop, exit);
-  const VarId counter = to.new_variable(term.counter);
-  to.terms()[counter].subkind = Terms::number_subkind(Kind::value);
-  to.values[term.counter] = counter;
-  const ContId loop = enter_loop(to, {&counter, 1}, {&start, 1});
+  const Op is_in_range = term.downwards ? Op::int_ge : Op::int_le;
+  continue_if(to, is_in_range, start, stop, exit);
+  const Simple first = widen(to, start);
+  const Simple last = widen(to, stop);
+  const VarId counter = to.new_variable("counter", Kind::int64);
+  const ContId loop = enter_loop(to, {&counter, 1}, {&first, 1});
+  const Primitive narrow{
+      .op = Op::convert_number, .kind = Kind::int64, .index = static_cast<uint32_t>(Kind::immediate)};
+  const Simple naked = to.emit(narrow, {counter});
+  const VarId index = to.new_variable(term.counter);
+  to.body().builder.append({LetPrimitive{index, {.op = Op::tag_imm}, to.terms().list({naked})}, to.origin});
+  to.values[term.counter] = index;
   co_await convert(to, term.body);
 
   if (to.reachable()) {
     to.move_to(node);
-    continue_if(to, Op::int_ne, counter, stop, exit);
-    const Simple next =
-        to.emit({.op = term.downwards ? Op::int_sub : Op::int_add}, {counter, to.terms().tagged(1)});
-    repeat_loop(to, loop, {&next, 1});
+    const Primitive advance{.op = term.downwards ? Op::int_sub : Op::int_add, .kind = Kind::int64};
+    const Simple next = to.emit(advance, {counter, to.terms().constant(Kind::int64, 1)});
+    const Simple goes_on = to.emit({.op = is_in_range, .kind = Kind::int64}, {next, last});
+    const Jump again = to.jump_to(loop, {&next, 1});
+    to.branch(goes_on, again, to.jump_to(exit));
+    note_next_turn(to, loop);
   }
   co_return leave_loop(to, loop, exit);
 }

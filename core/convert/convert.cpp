@@ -1,6 +1,7 @@
 // A unit's toplevel: its body runs once and ends by filling in the module block, a symbol.
 #include "convert/convert.h"
 
+#include "backend/sink.h"
 #include "convert/classic.h"
 #include "terms/body.h"
 #include "trace/closure_layouts.h"
@@ -95,6 +96,10 @@ auto convert_unit(Terms& terms, const lambda::Unit& source, Gate& gate, trace::R
   if (gate.level() == Level::classic) finish_classically(to);
 
   unit.body.expr = to.body().builder.finish();
+  if (gate.level() == Level::classic) {
+    finish_body(terms, unit.body);
+    sink_allocations(terms, to.acc.definitions(), unit.body, gate, recorder);
+  }
   prepend_definitions(terms, unit, to.acc.definitions());
   if (other_units != nullptr) to.acc.export_approximations(*other_units);
   to.origin = {};

@@ -131,7 +131,7 @@ void define_closures(Simplifier& s, const Statement& definition) {
 
 void simplify_static_closures(Simplifier& s, const Statement& definition) {
   LetClosures let = std::get<LetClosures>(definition.form);
-  if (s.recorder != nullptr) s.recorder->tree.remove(s.recorder->definition_of(definition));
+  if (s.recorder != nullptr) s.recorder->tree.remove(s.recorder->tree.row_binding(definition));
   let.set = s.terms.add(s.terms[let.set]);
   SetOfClosures& set = s.terms[let.set];
   make_new_versions(s, set);

@@ -202,7 +202,7 @@ void simplify_function(Simplifier& s, CodeId id, Type own_closure, std::span<con
   bool would_gain =
       FunctionPass(s, id, s.terms[code.newer_version_of].body, true).run(own_closure, set_names);
   for (uint32_t pass = 1; would_gain && pass < most_passes && s.gate.allow(Rule::resimplify); ++pass) {
-    if (s.recorder != nullptr) s.recorder->tree.remove(s.recorder->definition_of(definition));
+    if (s.recorder != nullptr) s.recorder->tree.remove(s.recorder->tree.row_binding(definition));
     would_gain = FunctionPass(s, id, code.body, false).run(own_closure, set_names);
   }
   // The types of symbols that were lifted out of the function mention its variables.

@@ -49,9 +49,6 @@ struct Simplifier {
   SideTable<VarId, VariableState> variables;
   SideTable<ContId, Label*> labels;
   tsl::robin_set<CodeId> open_code;  // Its set of closures is being simplified.
-  // The lets of each finished body that makes closures, binders before uses. The toplevel's are under no
-  // code.
-  tsl::robin_map<CodeId, std::vector<Item>> lets_in;
 
   auto typing() -> TypingEnv& { return env.typing; }
   auto generates_phantom_lets() const -> bool {

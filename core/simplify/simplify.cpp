@@ -2,6 +2,7 @@
 // known about its symbols is exported.
 #include "simplify/simplify.h"
 
+#include "backend/sink.h"
 #include "simplify/lifting/dead_code.h"
 #include "terms/body.h"
 #include "terms/cost_metrics.h"
@@ -103,6 +104,7 @@ auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate, cons
   unit.body.expr = emit_terms(s);
   finish_body(terms, unit.body);
   const Reachability live = remove_dead_code(s, unit.body);
+  if (options.is_last_round) sink_allocations(terms, s.definitions.all(), unit.body, gate, recorder);
   prepend_definitions(terms, unit, s.definitions.all());
   if (options.is_last_round) assign_slot_offsets(s, unit);
   s.step(Rule::finish_unit, {}, {}, [&](Phrasebook& words) {

@@ -89,6 +89,12 @@ void finish_body(Terms& terms, Body& body) {
   census.write_to(body);
 }
 
+void finish_body_keeping_size(Terms& terms, Body& body) {
+  const int32_t size = body.size;
+  finish_body(terms, body);
+  body.size = size;
+}
+
 void prepend_definitions(Terms& terms, Unit& unit, std::span<const Statement> definitions) {
   Expr& toplevel = terms[unit.body.expr];
   std::vector<Statement> statements(definitions.begin(), definitions.end());

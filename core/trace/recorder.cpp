@@ -1,7 +1,5 @@
 #include "trace/recorder.h"
 
-#include "terms/traverse.h"
-
 namespace flambdascope::trace {
 
 Recorder::Recorder(const Terms& terms, Trace& trace, Observer observer)
@@ -114,20 +112,10 @@ auto Recorder::reopen_unit(const Unit& unit, const Renaming& renaming) -> ListId
 // What an open function's body defines is finished before the function is.
 auto Recorder::add_definition(const Node& row) -> NodeId {
   const NodeId open_row = open_.back().row;
-  const NodeId node = open_row ? tree.insert_before(open_row, row) : tree.append(unit_.definitions, row);
-  definitions_[row.subject.bits()] = node;
-  return node;
+  return open_row ? tree.insert_before(open_row, row) : tree.append(unit_.definitions, row);
 }
 
 auto Recorder::define(const Statement& definition) -> NodeId { return add_definition(tree.row(definition)); }
-
-auto Recorder::definition_of(const Statement& definition) -> NodeId {
-  Atom subject;
-  if (const auto* let = std::get_if<LetCode>(&definition.form)) subject = words.atom(let->code);
-  for_each_bound_name(terms_, definition,
-                      [&](Simple name) { subject = subject ? subject : words.atom(name); });
-  return tree.latest(definitions_.at(subject.bits()));
-}
 
 auto Recorder::open_function(CodeId id, const Renaming* renaming) -> ListId {
   const Code& code = terms_[id];

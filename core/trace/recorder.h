@@ -67,7 +67,6 @@ class Recorder {
 
   // Adds code or a constant to the unit's definitions. They stand in the order in which they are finished.
   auto define(const Statement& definition) -> NodeId;
-  auto definition_of(const Statement& definition) -> NodeId;
   // Steps are about this code until it is closed. Its parameters must be there; its body is a copy
   // through `renaming` if that is given, and empty otherwise.
   auto open_function(CodeId code, const Renaming* renaming = nullptr) -> ListId;
@@ -77,6 +76,9 @@ class Recorder {
   // The row of the function that is open, and the group that is its whole body.
   auto function_row() const -> NodeId { return open_.back().row; }
   auto function_body() const -> NodeId { return tree.first(tree[function_row()].children); }
+  // For changing finished code, or with none the toplevel: its rows, and where new names are numbered.
+  auto rows_of(CodeId code) const -> ListId { return trace_.functions[function_of(code).index].body; }
+  void name_within(CodeId code) { words.name_within(function_of(code)); }
 
  private:
   struct OpenFunction {
@@ -89,6 +91,7 @@ class Recorder {
     NodeId body;
   };
 
+  auto function_of(CodeId code) const -> FunctionId { return code ? functions_.at(code) : unit_.function; }
   auto add_definition(const Node& row) -> NodeId;
   void enter(const OpenFunction& function);
 
@@ -101,7 +104,6 @@ class Recorder {
   tsl::robin_map<StringId, UnitTree> units_;
   tsl::robin_map<CodeId, FunctionId> families_;
   tsl::robin_map<CodeId, FunctionId> functions_;
-  tsl::robin_map<uint32_t, NodeId> definitions_;  // By the atom of what is defined.
 };
 
 }  // namespace flambdascope::trace

@@ -234,6 +234,8 @@ RULE(remove_value_slots, "Value slot removed", up, o1, max, optional,
      "A captured value that no code reads any more is not stored in the closure.")
 RULE(remove_dead_code, "Dead code", up, o1, max, always,
      "Code and constants that nothing leads to are deleted, the raw versions among them.")
+RULE(sink_allocation, "Allocation sunk", up, classic, max, optional,
+     "An immutable block or box that is used once is made in the branch that uses it, as OxCaml's back end does.")
 RULE(assign_slot_offsets, "Slot offsets", up, o1, max, always,
      "Once all of a unit's closures are known, each slot gets its offset.")
 RULE(finish_unit, "End of the unit", up, o1, max, always,

@@ -1,6 +1,6 @@
 #include "trace/working_tree.h"
 
-#include "support/overloaded.h"
+#include "terms/traverse.h"
 
 namespace flambdascope::trace {
 namespace {
@@ -193,6 +193,7 @@ auto WorkingTree::link(ListId list, NodeId previous, Node row) -> NodeId {
   row.died = {};
   if (!row.identity) row.identity = id;
   link_to_it = id;
+  if (row.sort <= Node::Sort::handler) binders_[name_of(row.subject)] = id;
   (row.next ? positions_[row.next.index].previous : ends.last) = id;
   trace_.nodes.push_back(row);
   positions_.push_back({list, previous});
@@ -215,12 +216,20 @@ auto WorkingTree::exchange(NodeId old, Node row) -> NodeId {
   return link(positions_[old.index].list, old, row);
 }
 
-auto WorkingTree::latest(NodeId node) const -> NodeId {
-  const NodeId identity = (*this)[node].identity;
-  for (NodeId later = node; later; later = (*this)[later].next) {
-    if ((*this)[later].identity == identity && !(*this)[later].died) return later;
+auto WorkingTree::row_binding(const Statement& statement) -> NodeId {
+  Atom subject;
+  if (const auto* let = std::get_if<LetCode>(&statement.form)) subject = words_.atom(let->code);
+  for_each_bound_name(terms_, statement,
+                      [&](Simple name) { subject = subject ? subject : words_.atom(name); });
+  return row_binding(subject);
+}
+
+auto WorkingTree::terminator_of(ListId list) const -> NodeId {
+  for (NodeId node = trace_.lists[list.index].last;;) {
+    const Node& row = (*this)[node];
+    if (!row.died && row.sort != Node::Sort::group) return node;
+    node = row.died ? positions_[node.index].previous : trace_.lists[row.children.index].last;
   }
-  return node;
 }
 
 auto WorkingTree::replace(NodeId old, const Node& row) -> NodeId {

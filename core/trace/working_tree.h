@@ -37,8 +37,10 @@ class WorkingTree {
   void remove(NodeId old);
 
   auto operator[](NodeId id) const -> const Node& { return trace_.nodes[id.index]; }
-  // The version of a row that is there now.
-  auto latest(NodeId node) const -> NodeId;
+  // The latest row of the let, handler or function that binds this name first.
+  auto row_binding(Atom name) const -> NodeId { return binders_.get({name.index()}); }
+  auto row_binding(const Statement& statement) -> NodeId;
+  auto terminator_of(ListId list) const -> NodeId;
   auto first(ListId list) const -> NodeId { return trace_.lists[list.index].first; }
 
  private:
@@ -60,6 +62,7 @@ class WorkingTree {
   Trace& trace_;
   Phrasebook& words_;
   std::vector<Position> positions_;  // By node.
+  SideTable<NameId, NodeId> binders_;
 };
 
 }  // namespace flambdascope::trace

@@ -26,10 +26,16 @@ auto reach_from(Simplifier& s, const Body& toplevel) -> Reachability {
   return reached;
 }
 
+auto row_of(Simplifier& s, const Statement& statement) -> trace::NodeId {
+  return s.recorder != nullptr ? s.recorder->tree.row_binding(statement) : trace::NodeId{};
+}
+
 // A slot that no live code projects is never read: other units can only inline that code.
-auto remove_unused_slots(Simplifier& s, const Reachability& reached, Item item, CodeId within) -> bool {
-  const auto& let = std::get<LetClosures>(item.statement.form);
-  SetOfClosures& set = s.terms[let.set];
+auto remove_unused_slots(Simplifier& s, const Reachability& reached, const Statement& statement,
+                         CodeId within) -> bool {
+  const auto* let = std::get_if<LetClosures>(&statement.form);
+  if (let == nullptr) return false;
+  SetOfClosures& set = s.terms[let->set];
   std::vector<Capture> kept;
   std::vector<ValueSlotId> unused;
   for (const Capture& capture : s.terms[set.captures])
@@ -37,12 +43,13 @@ auto remove_unused_slots(Simplifier& s, const Reachability& reached, Item item, 
   if (unused.empty() || !s.gate.allow(Rule::remove_value_slots)) return false;
 
   set.captures = s.terms.list(kept);
+  Item item{statement, row_of(s, statement)};
   s.redraw(item);
-  s.record(Rule::remove_value_slots, {.focus = item.row, .origin = item.statement.origin, .code = within},
+  s.record(Rule::remove_value_slots, {.focus = item.row, .origin = statement.origin, .code = within},
            [&](Phrasebook& words) {
              return words.say(
                  "No code reads {0} from the closure for {1} any more, so it is not stored there.", unused,
-                 let.names);
+                 let->names);
            });
   return true;
 }
@@ -55,24 +62,29 @@ auto find_unused_lets(Simplifier& s, const Body& body, CodeId code) -> tsl::robi
       if (operand.is_var()) uses[s.terms[operand.var()].local] += static_cast<uint32_t>(change);
     });
   };
-  for_each_expr(s.terms, body.expr, [&](const Expr& expr) { count(expr.terminator, 1); });
-  for (const Item& item : s.lets_in[code]) {
-    // A phantom that speaks of a variable has been told that it is bound.
-    const auto* phantom = std::get_if<LetPhantom>(&item.statement.form);
-    count(phantom != nullptr ? Statement{LetPrimitive{.args = phantom->args}} : item.statement, 1);
-  }
+  std::vector<Statement> statements;
+  for_each_expr(s.terms, body.expr, [&](const Expr& expr) {
+    count(expr.terminator, 1);
+    for (const Statement& statement : s.terms[expr.statements]) {
+      // What a phantom speaks of must stay bound.
+      const auto* phantom = std::get_if<LetPhantom>(&statement.form);
+      count(phantom != nullptr ? Statement{LetPrimitive{.args = phantom->args}} : statement, 1);
+      statements.push_back(statement);
+    }
+  });
 
   tsl::robin_set<VarId> unused;
-  for (const Item& item : s.lets_in[code] | std::views::reverse) {
+  for (const Statement& statement : statements | std::views::reverse) {
     const auto is_used = [&](VarId var) { return uses[s.terms[var].local] > 0; };
-    if (!is_removable(s.terms, item.statement, is_used) || !s.gate.allow(Rule::remove_binding)) continue;
-    count(item.statement, -1);
-    for_each_bound_name(s.terms, item.statement, [&](Simple name) { unused.insert(name.var()); });
-    if (s.recorder != nullptr) s.recorder->tree.remove(s.recorder->tree.latest(item.row));
-    s.record(Rule::remove_binding, {.focus = item.row, .origin = item.statement.origin, .code = code},
+    if (!is_removable(s.terms, statement, is_used) || !s.gate.allow(Rule::remove_binding)) continue;
+    count(statement, -1);
+    for_each_bound_name(s.terms, statement, [&](Simple name) { unused.insert(name.var()); });
+    const trace::NodeId row = row_of(s, statement);
+    if (s.recorder != nullptr) s.recorder->tree.remove(row);
+    s.record(Rule::remove_binding, {.focus = row, .origin = statement.origin, .code = code},
              [&](Phrasebook& words) {
                return words.say("{0} was needed only for a slot that has gone, so it goes too.",
-                                s.recorder->tree[item.row].subject);
+                                s.recorder->tree[row].subject);
              });
   }
   return unused;
@@ -101,16 +113,13 @@ void delete_lets(Terms& terms, const Body& body, const tsl::robin_set<VarId>& un
 
 void remove_unused_slots(Simplifier& s, const Reachability& reached, Body& body, CodeId code) {
   bool has_changed = false;
-  for (const Item& item : s.lets_in[code]) {
-    if (std::holds_alternative<LetClosures>(item.statement.form))
-      has_changed = remove_unused_slots(s, reached, item, code) || has_changed;
-  }
+  for_each_expr(s.terms, body.expr, [&](const Expr& expr) {
+    for (const Statement& statement : s.terms[expr.statements])
+      has_changed = remove_unused_slots(s, reached, statement, code) || has_changed;
+  });
   if (!has_changed) return;
   delete_lets(s.terms, body, find_unused_lets(s, body, code));
-  // OxCaml drops these slots only in its back end, so other units weigh the size that has them.
-  const int32_t size = body.size;
-  finish_body(s.terms, body);
-  body.size = size;
+  finish_body_keeping_size(s.terms, body);
 }
 
 }  // namespace
@@ -121,11 +130,8 @@ auto remove_dead_code(Simplifier& s, Body& toplevel) -> Reachability {
     if (!with_slots.has(definition)) continue;
     if (const auto* let = std::get_if<LetCode>(&definition.form)) {
       remove_unused_slots(s, with_slots, s.terms[let->code].body, let->code);
-    } else if (std::holds_alternative<LetClosures>(definition.form)) {
-      remove_unused_slots(
-          s, with_slots,
-          {definition, s.recorder != nullptr ? s.recorder->definition_of(definition) : trace::NodeId{}}, {});
     }
+    remove_unused_slots(s, with_slots, definition, {});
   }
   remove_unused_slots(s, with_slots, toplevel, {});
 

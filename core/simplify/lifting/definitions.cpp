@@ -19,7 +19,7 @@ void Definitions::end_trial() {
 }
 
 void Definitions::remove_row(const Statement& definition) {
-  if (recorder_ != nullptr) recorder_->tree.remove(recorder_->definition_of(definition));
+  if (recorder_ != nullptr) recorder_->tree.remove(recorder_->tree.row_binding(definition));
 }
 
 }  // namespace flambdascope

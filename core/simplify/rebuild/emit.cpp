@@ -38,26 +38,19 @@ auto emit_terms(Simplifier& s) -> ExprId {
   Terms& terms = s.terms;
   if (s.options.phantom_lets) check_phantoms(s);
   const ExprId root = terms.add(Expr{});
-  std::vector<Item> lets;
-  bool makes_closures = false;
   std::vector<Statement> statements;
   for_each_rebuilt(s, s.draft->blocks.front(), [&](const Block& block) {
     statements.clear();
     for (auto item = block.rebuilt.reversed.rbegin(); item != block.rebuilt.reversed.rend(); ++item) {
       statements.push_back(item->statement);
-      makes_closures = makes_closures || std::holds_alternative<LetClosures>(item->statement.form);
       const auto* let = std::get_if<LetCont>(&item->statement.form);
-      if (let == nullptr) {
-        lets.push_back(*item);
-        continue;
-      }
+      if (let == nullptr) continue;
       for (Handler& handler : terms.edit(let->handlers))
         handler.body = s.labels[handler.cont]->handler.body = terms.add(Expr{});
     }
     terms[block.label != nullptr ? block.label->handler.body : root] = {
         terms.list(statements), block.rebuilt.terminator, block.rebuilt.origin};
   });
-  s.lets_in[s.context().function] = makes_closures ? std::move(lets) : std::vector<Item>{};
   return root;
 }
 

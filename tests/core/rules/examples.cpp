@@ -139,6 +139,7 @@ constexpr auto examples = std::to_array<RuleExample>({
     {finish_function, "let f x = x", "let x = 1"},
     {remove_value_slots, "let next x = x + 1 let f y = next y", "let add x = Some (fun y -> x + y)"},
     {remove_dead_code, "let f x = x", "let x = 1"},
+    {sink_allocation, "let f c g x = let p = (x, x) in if c then g p else 0", "let f c g x = let p = (x, x) in while c () do g p done"},
     {assign_slot_offsets, "let add x = Some (fun y -> x + y)"},
     {finish_unit, "let x = 1"},
 });
