@@ -115,6 +115,8 @@ auto fexpr_constant(const Const& constant) -> std::string {
   if (constant.kind != Kind::float64)
     return fmt::format("{}{}", constant.bits, integer_suffix(constant.kind));
   const double value = floating::from_bits(constant.bits);
+  // fmt gives zero the exponent of the subnormals.
+  if (value == 0) return std::signbit(value) ? "-0x0p+0" : "0x0p+0";
   return std::isfinite(value) ? fmt::format("{:a}", value) : non_finite(constant.bits);
 }
 
