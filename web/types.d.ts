@@ -18,7 +18,8 @@ interface FileSystem {
 
 // OCaml's runtime, and the module that runs it.
 
-interface OcamlRuntime extends ModuleOptions {
+interface OcamlRuntime {
+  wasmBinary: Bytes;
   FS: FileSystem;
   callMain(args: string[]): number;
 }

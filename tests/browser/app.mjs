@@ -17,6 +17,12 @@ export function launchChromium(args = []) {
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath(), args });
 }
 
+/** A function that calls an unknown one `count` times in a row, as Lambda. @param {number} count */
+export function longChainOfCalls(count) {
+  const calls = Array.from({ length: count }, (_, index) => `(apply g/2 ${index})`).join("\n");
+  return `(unit Calls "calls.ml" 1 (imports)\n(let f/1 = (function (g/2) (seq\n${calls})) in (makeblock 0 f/1)))`;
+}
+
 export class App {
   /** Uncaught exceptions and console errors. @type {string[]} */
   faults = [];

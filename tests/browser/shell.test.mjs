@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, afterEach, beforeEach, test } from "node:test";
 
-import { App, launchChromium, pageFileUrl } from "./app.mjs";
+import { App, launchChromium, longChainOfCalls, pageFileUrl } from "./app.mjs";
 
 const browser = await launchChromium();
 after(() => browser.close());
@@ -87,6 +87,12 @@ test("a compilation that never ends gives way to the next", async () => {
   const state = await app.open({ files: { "b.ml": "let x = 1" } });
   assert.deepEqual([state.file, state.error], ["b.ml", null]);
   await replaced;
+});
+
+test("a long chain of calls fits the worker's small stack", async () => {
+  const state = await app.open({ files: { "calls.lambda": longChainOfCalls(20_000) } });
+  assert.equal(state.error, null);
+  assert.ok(state.steps > 20_000);
 });
 
 test("a program runs in the worker, before and after", async () => {

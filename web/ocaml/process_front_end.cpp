@@ -1,5 +1,5 @@
 // ProcessFrontEnd where there are no processes: each run gets a fresh instance of OCaml's runtime, made by
-// run_driver.js. The time limit is the page's to enforce, by ending the whole worker.
+// run_driver.js.
 
 #include "ocaml/process_front_end.h"
 
@@ -14,6 +14,8 @@ auto installed_library_folder() -> std::string {
 }
 
 auto ProcessFrontEnd::run_driver(std::string_view input) -> DriverRun {
+  // An instance cannot be interrupted. The page enforces a limit by ending the whole worker.
+  static_cast<void>(time_limit_);
   const emscripten::val run = emscripten::val::module_property("runDriver")(folder_, to_bytes(input));
   return {.status = run["status"].as<int>(),
           .output = run["output"].as<std::string>(),

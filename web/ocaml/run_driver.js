@@ -2,9 +2,9 @@
 // sees that module's `Module` and `FS`: files in memory in the worker, and real ones under node.
 /* global Module, FS, ENVIRONMENT_IS_NODE, createOcamlRuntime, __dirname */
 
-/** @typedef {{runtime: WebAssembly.Module, files: [string, Uint8Array][]}} Installation */
+/** @typedef {{wasmBinary: Bytes, compiled: WebAssembly.Module, files: [string, Uint8Array][]}} Installation */
 
-/** Read once for each folder. Keeping the compiled runtime also keeps the engine's optimised code for it.
+/** Read once for each folder. While `compiled` lives, V8 reuses its optimised code for the same bytes.
  * @type {Map<string, Installation>} */
 const installations = new Map();
 
@@ -12,18 +12,18 @@ const installations = new Map();
 function readInstallation(folder) {
   const interfaces = FS.readdir(`${folder}/stdlib`).filter((name) => name.endsWith(".cmi"));
   const paths = ["driver.byte", ...interfaces.map((name) => `stdlib/${name}`)];
+  const wasmBinary = FS.readFile(`${folder}/ocaml_runtime.wasm`);
   return {
-    runtime: new WebAssembly.Module(FS.readFile(`${folder}/ocaml_runtime.wasm`)),
+    wasmBinary,
+    compiled: new WebAssembly.Module(wasmBinary),
     files: paths.map((path) => [`/${path}`, FS.readFile(`${folder}/${path}`)]),
   };
 }
 
 /** @param {Installation} installation @returns {OcamlRuntime} */
-function instantiate({ runtime, files }) {
-  // The factory fills in its argument before it returns, because nothing here is asynchronous.
-  const ocaml = /** @type {OcamlRuntime} */ ({
-    instantiateWasm: (imports, receive) => receive(new WebAssembly.Instance(runtime, imports)),
-  });
+function instantiate({ wasmBinary, files }) {
+  // The factory fills in its argument before it returns, because it is built to compile synchronously.
+  const ocaml = /** @type {OcamlRuntime} */ ({ wasmBinary });
   createOcamlRuntime(ocaml);
   ocaml.FS.mkdir("/stdlib");
   for (const [path, bytes] of files) ocaml.FS.writeFile(path, bytes, { canOwn: true });
