@@ -23,7 +23,8 @@ auto bigarray_function(const lambda::Primitive& source) -> std::string {
   using enum lambda::Op;
   if (source.op == bigarray_dimension) return fmt::format("caml_ba_dim_{}", source.index);
   const std::string_view verb = source.op == bigarray_load || source.op == bigstring_load ? "get" : "set";
-  if (source.op == bigarray_load || source.op == bigarray_set) return fmt::format("caml_ba_{}_{}", verb, source.index);
+  if (source.op == bigarray_load || source.op == bigarray_set)
+    return fmt::format("caml_ba_{}_{}", verb, source.index);
   if (source.index == 8) return fmt::format("caml_ba_{}_1", verb);
   return fmt::format("caml_ba_uint8_{}{}", verb, source.index);
 }
@@ -44,7 +45,9 @@ auto external_call(const Use& use) -> Simple {
 auto bigarray_access(const Use& use) -> Simple {
   Terms& terms = use.to.terms();
   const StringId name = terms.intern(bigarray_function(use.source));
-  return call_c(use, {.name = name, .native_name = name, .params = terms.list(std::vector(use.args.size(), Kind::value))});
+  return call_c(
+      use,
+      {.name = name, .native_name = name, .params = terms.list(std::vector(use.args.size(), Kind::value))});
 }
 
 auto effect(const Use& use, CallKind kind) -> Simple {

@@ -23,7 +23,8 @@ auto empty(const Use& use, StaticData::Form form) -> Simple {
 // Without its sign a negative index is above every bound.
 void check_bound(Builder& to, Kind kind, Simple index, Simple bound) {
   Terms& terms = to.terms();
-  const Simple message = to.declare({.form = StaticData::Form::string, .text = terms.intern("index out of bounds")});
+  const Simple message =
+      to.declare({.form = StaticData::Form::string, .text = terms.intern("index out of bounds")});
   const Simple constructor = terms.predefined_exception("Invalid_argument");
   const Simple exception = to.declare({.fields = terms.list({constructor, message})});
   to.check(to.emit({.op = Op::int_lt, .kind = kind, .is_unsigned = true}, {index, bound}), exception);
@@ -34,7 +35,9 @@ auto on_array(const Use& use, Op op, Kind kind) -> Primitive {
   return {.op = op, .kind = kind, .immediate = use.source.array == ArrayKind::immediates};
 }
 
-auto element_kind(const Use& use) -> Kind { return use.source.array == ArrayKind::floats ? Kind::float64 : Kind::value; }
+auto element_kind(const Use& use) -> Kind {
+  return use.source.array == ArrayKind::floats ? Kind::float64 : Kind::value;
+}
 
 // A generic array may be a flat float array, which `probe` finds out from the first argument.
 template <class Access>
@@ -57,7 +60,9 @@ auto accessed_kind(const Use& use) -> Kind {
 // max (length - spare, 0), without a branch: the sign, spread over the word, masks a negative difference.
 auto shortened(Builder& to, Simple length, int64_t spare) -> Simple {
   Terms& terms = to.terms();
-  const auto apply = [&](Op op, Simple a, Simple b) { return to.emit({.op = op, .kind = Kind::immediate}, {a, b}); };
+  const auto apply = [&](Op op, Simple a, Simple b) {
+    return to.emit({.op = op, .kind = Kind::immediate}, {a, b});
+  };
   const Simple difference = apply(Op::int_sub, length, terms.naked(spare));
   const Simple sign = apply(Op::int_asr, difference, terms.naked(int_bits(terms.width()) - 1));
   return apply(Op::int_and, apply(Op::int_xor, sign, terms.naked(-1)), difference);
@@ -78,13 +83,16 @@ auto checked_offset(const Use& use) -> Simple {
 
 auto make_block(const Use& use) -> Simple {
   if (use.args.empty()) return empty(use, StaticData::Form::block);
-  return construct(
-      use, {.op = Op::make_block, .kind = use.source.kind, .mutability = use.source.mutability, .index = index_of(use)});
+  return construct(use, {.op = Op::make_block,
+                         .kind = use.source.kind,
+                         .mutability = use.source.mutability,
+                         .index = index_of(use)});
 }
 
 // Whether the field is immediate is left out, so that every load of one field is the same primitive.
 auto load_field(const Use& use, Kind kind) -> Simple {
-  const Primitive load{.op = Op::block_load, .kind = kind, .mutability = use.source.mutability, .index = index_of(use)};
+  const Primitive load{
+      .op = Op::block_load, .kind = kind, .mutability = use.source.mutability, .index = index_of(use)};
   return rewrap(use.to, kind, use.to.emit(load, {use.args[0]}));
 }
 

@@ -10,7 +10,8 @@ auto largest_block(Width width) -> int64_t {
 
 }  // namespace
 
-auto lower_primitive(Builder& builder, const lambda::Primitive& primitive, std::span<const Simple> args) -> Simple {
+auto lower_primitive(Builder& builder, const lambda::Primitive& primitive, std::span<const Simple> args)
+    -> Simple {
   using From = lambda::Op;
   using namespace lower;
   const Use use{builder, primitive, args};

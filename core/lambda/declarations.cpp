@@ -13,7 +13,8 @@ constexpr uint32_t last_variant_tag = 245;
 
 auto builtin_shape(std::string_view name) -> std::optional<Shape> {
   if (name == "int") return Shape{};
-  if (const auto kind = find_number_kind(name)) return Shape{.form = Shape::Form::boxed_number, .number = *kind};
+  if (const auto kind = find_number_kind(name))
+    return Shape{.form = Shape::Form::boxed_number, .number = *kind};
   if (const auto kind = find_array_kind(name)) return Shape{.form = Shape::Form::array, .element = *kind};
   return std::nullopt;
 }
@@ -59,9 +60,9 @@ void Declarations::read_shape() {
   if (name == "any" || builtin_shape(name) || shapes_.contains(key)) {
     scanner_.fail_at(start, fmt::format("There is already a shape {}.", name));
   }
-  const Shape shape = scanner_.accept_keyword("floats")
-                          ? Shape{.form = Shape::Form::float_block, .count = scanner_.natural(shape_count_limit)}
-                          : read_variant();
+  const Shape shape = scanner_.accept_keyword("floats") ? Shape{.form = Shape::Form::float_block,
+                                                                .count = scanner_.natural(shape_count_limit)}
+                                                        : read_variant();
   const ShapeId id = unit_.shapes.add(shape);
   uint32_t below = 0;
   for (const BlockShape& block : unit_.block_shapes[shape.blocks]) {

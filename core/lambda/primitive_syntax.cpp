@@ -28,7 +28,8 @@ constexpr auto float_test(std::string_view head, Comparison comparison) -> Row {
   return {head, {{.op = Op::float_comparison, .comparison = comparison}, 2, Index::none, ".not."}};
 }
 constexpr auto conversion(std::string_view head, Kind target) -> Row {
-  return {head, {{.op = Op::convert_number, .target = target}, 1, Index::none, ".float.int32.int64.nativeint."}};
+  return {head,
+          {{.op = Op::convert_number, .target = target}, 1, Index::none, ".float.int32.int64.nativeint."}};
 }
 
 // The reader works out the arity of an external call and of a bigarray access.

@@ -118,7 +118,9 @@ class Reader {
     return extent ? unit_.places.add(*extent) : PlaceId{};
   }
 
-  auto shape() -> ShapeId { return scanner_.accept_adjacent("::") ? declarations_.read_shape_name() : ShapeId{}; }
+  auto shape() -> ShapeId {
+    return scanner_.accept_adjacent("::") ? declarations_.read_shape_name() : ShapeId{};
+  }
 
   auto binder() -> IdentId {
     const auto start = scanner_.mark();
@@ -198,7 +200,8 @@ class Reader {
     if (primitive.op == Op::external_call) arity = unit_.externals[primitive.external].params.size;
     if (primitive.op == Op::bigarray_load || primitive.op == Op::bigarray_set) arity += primitive.index;
     if (arity != operation.args.size) {
-      scanner_.fail_at(start, fmt::format("This primitive takes {} argument(s), not {}.", arity, operation.args.size));
+      scanner_.fail_at(
+          start, fmt::format("This primitive takes {} argument(s), not {}.", arity, operation.args.size));
     }
   }
 
@@ -214,7 +217,8 @@ class Reader {
 
   auto apply() -> Reading {
     Apply form{};
-    flags([&](std::string_view flag) { return apply_request(scanner_, flag, form.inlined, form.specialised); });
+    flags(
+        [&](std::string_view flag) { return apply_request(scanner_, flag, form.inlined, form.specialised); });
     const PlaceId at = place();
     form.function = co_await expression();
     if (scanner_.peek() == ')') scanner_.fail_expecting("an argument");
@@ -240,7 +244,8 @@ class Reader {
     form.body = co_await expression();
     leave(form.params);
     scopes_.leave_function();
-    form.text = {static_cast<uint32_t>(opening - text_), static_cast<uint32_t>(scanner_.mark() + 1 - opening)};
+    form.text = {static_cast<uint32_t>(opening - text_),
+                 static_cast<uint32_t>(scanner_.mark() + 1 - opening)};
     co_return close(form, at);
   }
 
@@ -324,12 +329,15 @@ class Reader {
       scanner_.fail_at(start, "This switch has the same case twice.");
     }
     if (keyword == "string") {
-      std::ranges::sort(found, {}, [&](const Case& c) { return unit_.strings[StringId{static_cast<uint32_t>(c.key)}]; });
+      std::ranges::sort(found, {},
+                        [&](const Case& c) { return unit_.strings[StringId{static_cast<uint32_t>(c.key)}]; });
     }
     co_return unit_.cases.add(found);
   }
 
-  auto default_case() -> Reading { return scanner_.accept_keyword("default") ? expression() : Reading::ready({}); }
+  auto default_case() -> Reading {
+    return scanner_.accept_keyword("default") ? expression() : Reading::ready({});
+  }
 
   auto switch_on_constructor() -> Reading {
     Switch form{};

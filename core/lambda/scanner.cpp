@@ -155,7 +155,8 @@ void Scanner::fail_at(Mark mark, std::string message) const {
 
 void Scanner::fail_expecting(std::string_view expected) {
   const Mark here = mark();
-  fail_at(here, fmt::format("Expected {}{}.", expected, here == end_ ? ", but the Lambda text ends here" : ""));
+  fail_at(here,
+          fmt::format("Expected {}{}.", expected, here == end_ ? ", but the Lambda text ends here" : ""));
 }
 
 }  // namespace flambdascope::lambda

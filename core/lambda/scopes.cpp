@@ -20,7 +20,8 @@ auto Scopes::resolve(Scanner::Mark start, std::string_view name, uint32_t stamp)
     scanner_.fail_at(start, fmt::format("Unbound variable {}/{}.", name, stamp));
   }
   if (scope.is_mutable && scope.function_depth != function_depth_) {
-    scanner_.fail_at(start, fmt::format("A function cannot capture the mutable variable {}/{}.", name, stamp));
+    scanner_.fail_at(start,
+                     fmt::format("A function cannot capture the mutable variable {}/{}.", name, stamp));
   }
   return id;
 }
@@ -41,7 +42,8 @@ auto Scopes::resolve_exit(Scanner::Mark start, uint32_t label, uint32_t arity) -
     scanner_.fail_at(start, fmt::format("No catch around this in the same function has the exit {}.", label));
   }
   if (scope.arity != arity) {
-    scanner_.fail_at(start, fmt::format("The exit {} takes {} argument(s), not {}.", label, scope.arity, arity));
+    scanner_.fail_at(start,
+                     fmt::format("The exit {} takes {} argument(s), not {}.", label, scope.arity, arity));
   }
   return found->second;
 }

@@ -14,7 +14,9 @@ class Scopes {
 
   // `start` is where the mention stands in the text. A declared variable is not in scope until it is entered.
   auto declare(Scanner::Mark start, uint32_t stamp, const Ident& ident) -> IdentId;
-  void enter(IdentId ident, bool is_mutable = false) { variables_[ident] = {function_depth_, true, is_mutable}; }
+  void enter(IdentId ident, bool is_mutable = false) {
+    variables_[ident] = {function_depth_, true, is_mutable};
+  }
   void leave(IdentId ident) { variables_[ident].in_scope = false; }
   auto resolve(Scanner::Mark start, std::string_view name, uint32_t stamp) -> IdentId;
   auto is_mutable(IdentId ident) const -> bool { return variables_.get(ident).is_mutable; }

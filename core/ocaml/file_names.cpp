@@ -11,7 +11,8 @@ auto is_name_ascii(char c) -> bool {
   return is_lower(c) || is_upper(c) || (c >= '0' && c <= '9') || c == '_' || c == '\'';
 }
 
-// OCaml allows the letters from U+00C0 to U+00FE. In UTF-8 the cases of one differ in a bit of its second byte.
+// OCaml allows the letters from U+00C0 to U+00FE. In UTF-8 the cases of one differ in a bit of its second
+// byte.
 constexpr char lower_case_bit = 0x20;
 auto starts_with_accented_letter(std::string_view text) -> bool {
   if (text.size() < 2 || text[0] != '\xc3') return false;
@@ -20,7 +21,8 @@ auto starts_with_accented_letter(std::string_view text) -> bool {
 }
 
 auto is_reserved(std::string_view name) -> bool {
-  return name == "Stdlib" || name == "Std_exit" || name.starts_with("Stdlib__") || name.starts_with("Camlinternal");
+  return name == "Stdlib" || name == "Std_exit" || name.starts_with("Stdlib__") ||
+         name.starts_with("Camlinternal");
 }
 
 }  // namespace

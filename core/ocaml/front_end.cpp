@@ -31,7 +31,9 @@ auto files_by_unit(std::span<const SourceFile> files) -> std::map<std::string, U
   std::map<std::string, UnitFiles> units;
   for (const SourceFile& file : files) {
     const auto extension = extension_of(file.name);
-    if (extension != ".ml" && extension != ".mli") refuse(file, "The name of an OCaml file ends in .ml or .mli.");
+    if (extension != ".ml" && extension != ".mli") {
+      refuse(file, "Give either OCaml files, whose names end in .ml or .mli, or only .lambda files.");
+    }
     if (file.text.size() > FrontEnd::source_limit_bytes) {
       refuse(file, fmt::format("This file is over the limit of {} MB.", FrontEnd::source_limit_bytes >> 20U));
     }
@@ -107,8 +109,9 @@ class Answer {
 
 void check_completed(const DriverRun& run) {
   if (run.timed_out) {
-    throw InputError({.message = "OCaml's front end ran past its time limit. Types that double in size at each "
-                                 "definition are the usual cause."});
+    throw InputError({.message =
+                          "OCaml's front end ran past its time limit. Types that double in size at each "
+                          "definition are the usual cause."});
   }
   if (run.status != 0) {
     const auto said = run.errors.substr(0, run.errors.find_last_not_of('\n') + 1);
@@ -132,9 +135,13 @@ auto find_directive(std::string_view text, uint32_t first) -> std::optional<uint
 void explain(Diagnostic& error, std::string_view text) {
   if (text.find('\0') != std::string_view::npos) {
     error.message += "\nHint: This file is binary, or is saved as UTF-16. Save OCaml source as UTF-8.";
+  } else if (error.message.starts_with("Illegal character (\\r)")) {
+    error.message +=
+        "\nHint: Lines here end in a carriage return alone. Save the file with LF or CRLF endings.";
   } else if (const auto line = find_directive(text, error.extent.line)) {
     error.message += fmt::format(
-        "\nHint: Line {} has a directive, and those work only in OCaml's toplevel. Remove it, and give any file "
+        "\nHint: Line {} has a directive, and those work only in OCaml's toplevel. Remove it, and give any "
+        "file "
         "that it loads before this one.",
         *line);
   }

@@ -19,7 +19,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 [[noreturn]] void fail(std::string_view what, int error) {
-  throw InputError({.message = fmt::format("Cannot run OCaml's front end: {}: {}.", what, std::strerror(error))});
+  throw InputError(
+      {.message = fmt::format("Cannot run OCaml's front end: {}: {}.", what, std::strerror(error))});
 }
 
 // A socket and not a pipe, because writing to a socket can be told not to raise SIGPIPE.
@@ -81,7 +82,8 @@ auto spawn(const std::string& folder, Channels& channels) -> pid_t {
     posix_spawn_file_actions_adddup2(&actions, channel.theirs(), stream++);
   }
   pid_t child = 0;
-  const int error = posix_spawn(&child, runtime.c_str(), &actions, nullptr, arguments.data(), environment.data());
+  const int error =
+      posix_spawn(&child, runtime.c_str(), &actions, nullptr, arguments.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) fail(runtime, error);
   for (Channel& channel : channels) channel.close_theirs();
@@ -89,12 +91,14 @@ auto spawn(const std::string& folder, Channels& channels) -> pid_t {
 }
 
 // False if the deadline comes first.
-auto converse(Channels& channels, std::string_view input, DriverRun& run, Clock::time_point deadline) -> bool {
+auto converse(Channels& channels, std::string_view input, DriverRun& run, Clock::time_point deadline)
+    -> bool {
   auto& [in, out, err] = channels;
   while (out.ours() >= 0 || err.ours() >= 0) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
     if (left <= 0) return false;
-    std::array<pollfd, 3> ready = {{{in.ours(), POLLOUT, 0}, {out.ours(), POLLIN, 0}, {err.ours(), POLLIN, 0}}};
+    std::array<pollfd, 3> ready = {
+        {{in.ours(), POLLOUT, 0}, {out.ours(), POLLIN, 0}, {err.ours(), POLLIN, 0}}};
     poll(ready.data(), ready.size(), static_cast<int>(left));
     if (ready[0].revents != 0) in.send_some(input);
     if (ready[1].revents != 0) out.receive_some(run.output);

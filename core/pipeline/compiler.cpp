@@ -116,7 +116,7 @@ auto Compiler::read(std::span<const SourceFile> files) -> Program {
     lambda::Unit unit = timed(program.timings.read, [&] { return lambda::read_unit(text, file); });
     program.units.push_back({std::move(text), std::move(unit)});
   };
-  const auto is_lambda = [](const SourceFile& file) { return file.name.ends_with(".lambda"); };
+  const auto is_lambda = [](const SourceFile& file) { return extension_of(file.name) == ".lambda"; };
 
   try {
     if (std::ranges::all_of(files, is_lambda)) {

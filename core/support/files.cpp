@@ -18,7 +18,8 @@ struct Closer {
 using File = std::unique_ptr<std::FILE, Closer>;
 
 [[noreturn]] void fail(const std::string& path, std::string_view verb) {
-  throw InputError({.file = path, .message = fmt::format("Cannot {} this file: {}.", verb, std::strerror(errno))});
+  throw InputError(
+      {.file = path, .message = fmt::format("Cannot {} this file: {}.", verb, std::strerror(errno))});
 }
 
 }  // namespace
@@ -34,8 +35,9 @@ auto read_file(const std::string& path) -> std::string {
     contents.resize(size + std::fread(&contents[size], 1, chunk, file.get()));
     if (std::ferror(file.get()) != 0) fail(path, "read");
     if (contents.size() > file_limit_bytes) {
-      throw InputError({.file = path,
-                        .message = fmt::format("This file is over the limit of {} MB.", file_limit_bytes >> 20U)});
+      throw InputError(
+          {.file = path,
+           .message = fmt::format("This file is over the limit of {} MB.", file_limit_bytes >> 20U)});
     }
   }
   return contents;

@@ -54,7 +54,8 @@ class CommandLine : public testing::Test {
     }
     int status = 0;
     waitpid(child, &status, 0);
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ + "/out"), read_file(folder_ + "/err")};
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ + "/out"),
+            read_file(folder_ + "/err")};
   }
 
   auto output_of(const std::vector<std::string>& words) const -> std::string {
@@ -92,8 +93,8 @@ TEST_F(CommandLine, ShowsOneFunction) {
 }
 
 TEST_F(CommandLine, ReadsItsOwnLambda) {
-  save("b.lambda", output_of({"show", "a.ml", "--stage", "lambda"}));
-  EXPECT_EQ(output_of({"show", "b.lambda"}), output_of({"show", "a.ml"}));
+  save("B.LAMBDA", output_of({"show", "a.ml", "--stage", "lambda"}));
+  EXPECT_EQ(output_of({"show", "B.LAMBDA"}), output_of({"show", "a.ml"}));
 }
 
 TEST_F(CommandLine, RewritesCanBeTurnedOff) {
@@ -113,7 +114,8 @@ TEST_F(CommandLine, TracesAsJsonLines) {
   for (size_t number = 0; number < steps.size(); ++number) {
     const json& step = steps[number];
     EXPECT_EQ(step.at("step"), number);
-    EXPECT_THAT(rules, HasSubstr(step.at("rule").get<std::string>() + "  (" + step.at("phase").get<std::string>()));
+    EXPECT_THAT(rules,
+                HasSubstr(step.at("rule").get<std::string>() + "  (" + step.at("phase").get<std::string>()));
     EXPECT_NE(step.at("text"), "");
     EXPECT_LE(step.at("line"), 2);
     for (const json& change : step.at("changes")) {
@@ -136,7 +138,8 @@ TEST_F(CommandLine, TracesAsJsonLines) {
 TEST_F(CommandLine, WritesStatistics) {
   output_of({"show", "a.ml", "--stats", "stats.json"});
   const json stats = json::parse(read_file(path("stats.json")));
-  for (const char* part : {"frontend", "read", "convert", "simplify"}) EXPECT_GT(stats.at("ms").at(part), 0) << part;
+  for (const char* part : {"frontend", "read", "convert", "simplify"})
+    EXPECT_GT(stats.at("ms").at(part), 0) << part;
   EXPECT_TRUE(stats.at("ms").contains("libraries"));
   EXPECT_GT(stats.at("size").at("raw"), stats.at("size").at("simplified"));
   EXPECT_FALSE(stats.at("rules").empty());
@@ -158,20 +161,22 @@ TEST_F(CommandLine, BadInputIsStatus1WithItsPlace) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.out, "");
   EXPECT_THAT(outcome.err, StartsWith("File \"./-x.ml\", line 2, characters 6-10:\nError: "));
-  EXPECT_THAT(run({"show", "wide.ml", "--width", "32"}).err, StartsWith("File \"wide.ml\", line 1, characters 8-21:"));
+  EXPECT_THAT(run({"show", "wide.ml", "--width", "32"}).err,
+              StartsWith("File \"wide.ml\", line 1, characters 8-21:"));
   EXPECT_THAT(run({"show", "absent.ml"}).err, HasSubstr("No such file"));
   EXPECT_THAT(run({"show", "."}).err, HasSubstr("Is a directory"));
 }
 
 TEST_F(CommandLine, BadUsageIsStatus2) {
-  for (const auto& words : std::vector<std::vector<std::string>>{{},
-                                                                 {"frobnicate"},
-                                                                 {"show"},
-                                                                 {"show", "a.ml", "--width", "16"},
-                                                                 {"show", "a.ml", "-O4"},
-                                                                 {"show", "a.ml", "--disable", "absent"},
-                                                                 {"show", "a.ml", "--disable", "start_unit"},
-                                                                 {"show", "a.ml", "--limit-rewrites", "-1"}}) {
+  for (const auto& words :
+       std::vector<std::vector<std::string>>{{},
+                                             {"frobnicate"},
+                                             {"show"},
+                                             {"show", "a.ml", "--width", "16"},
+                                             {"show", "a.ml", "-O4"},
+                                             {"show", "a.ml", "--disable", "absent"},
+                                             {"show", "a.ml", "--disable", "start_unit"},
+                                             {"show", "a.ml", "--limit-rewrites", "-1"}}) {
     const Outcome outcome = run(words);
     EXPECT_EQ(outcome.status, 2) << testing::PrintToString(words);
     EXPECT_NE(outcome.err, "");
@@ -181,7 +186,7 @@ TEST_F(CommandLine, BadUsageIsStatus2) {
 
 TEST_F(CommandLine, UserTextCannotControlTheTerminal) {
   const std::string name = "\x1b[2J\xff.ml";
-  save(name, "let s = \"\x1b[31m\xc2\x9b\" [@@deprecated \"\x1b[31m\xc2\x9b\"] let t = s");
+  save(name, "let s = \"\x1b[31m\xc2\x9b\" [@ppwarning \"\x1b[31m\xc2\x9b\"]");
   for (const std::string command : {"show", "trace"}) {
     const Outcome outcome = run({command, name});
     EXPECT_THAT(outcome.err, HasSubstr("\\027[31m\\194\\155"));

@@ -24,6 +24,7 @@ class Job {
 };
 
 // Does what `--stats` asks, if it is given.
-void write_stats(const Arguments& arguments, const Compilation& compilation, const eval::Counts* run = nullptr);
+void write_stats(const Arguments& arguments, const Compilation& compilation,
+                 const eval::Counts* run = nullptr);
 
 }  // namespace flambdascope::cli

@@ -9,7 +9,8 @@ namespace {
 auto lambda_of(const Program& program, const Arguments& arguments) -> std::string {
   std::string text;
   for (const Program::Unit& unit : program.units) {
-    text += arguments.function ? lambda::function_text(unit.lambda, unit.text, *arguments.function) : unit.text;
+    text +=
+        arguments.function ? lambda::function_text(unit.lambda, unit.text, *arguments.function) : unit.text;
   }
   return text;
 }

@@ -33,9 +33,10 @@ class StepPrinter {
 
   auto as_text(StepId id) const -> std::string {
     const RuleInfo& rule = info_of(step(id).rule);
-    std::string text = fmt::format("Step {}  {}  {}  in {}", id.index, phase_name(rule.phase), rule.name,
-                                   function_name(id));
-    if (const auto* at = place(id)) text += fmt::format("  {}:{}", text_of(trace_, at->file), at->extent.line);
+    std::string text =
+        fmt::format("Step {}  {}  {}  in {}", id.index, phase_name(rule.phase), rule.name, function_name(id));
+    if (const auto* at = place(id))
+      text += fmt::format("  {}:{}", text_of(trace_, at->file), at->extent.line);
     text += fmt::format("\n  {}\n", words(step(id).sentence));
     for (const auto reason : history_.reasons(id)) {
       text += fmt::format("  because {} (step {})\n", fact(reason), change(reason).step.index);
@@ -85,21 +86,24 @@ class StepPrinter {
 
   auto step(StepId id) const -> const trace::Step& { return trace_.steps[id.index]; }
   auto change(trace::VersionId id) const -> const trace::Change& { return trace_.changes[id.index]; }
-  auto changes(StepId id) const -> std::vector<trace::FactChange> { return history_.diff(step_before(id), id); }
+  auto changes(StepId id) const -> std::vector<trace::FactChange> {
+    return history_.diff(step_before(id), id);
+  }
   auto words(trace::Atom atom) const -> std::string { return text_of(trace_, atom, detail_); }
   auto place(StepId id) const -> const trace::Place* {
     return step(id).place ? &trace_.places[step(id).place.index] : nullptr;
   }
   auto fact(trace::VersionId id) const -> std::string {
-    return fmt::format("{} {} {}", words(change(id).key), info_of(change(id).section).link, words(change(id).value));
+    return fmt::format("{} {} {}", words(change(id).key), info_of(change(id).section).link,
+                       words(change(id).value));
   }
 
   auto change_text(const trace::FactChange& changed) const -> std::string {
     const SectionInfo& section = info_of(change(changed.latest()).section);
     const bool is_refined = changed.before && changed.after;
     const char added_or_gone = changed.after ? '+' : '-';
-    return fmt::format("  {} {}.{}: {}{}\n", is_refined ? '~' : added_or_gone, env_name(section.env), section.name,
-                       fact(changed.latest()),
+    return fmt::format("  {} {}.{}: {}{}\n", is_refined ? '~' : added_or_gone, env_name(section.env),
+                       section.name, fact(changed.latest()),
                        is_refined ? fmt::format("  (was {})", words(change(changed.before).value)) : "");
   }
 
@@ -121,12 +125,14 @@ class StepPrinter {
 void print_one_step(const StepPrinter& printer, uint32_t count, const Arguments& arguments) {
   const uint32_t number = *arguments.step;
   if (number >= count) {
-    throw InputError({.message = fmt::format("There is no step {}. The steps are 0 to {}.", number, count - 1)});
+    throw InputError(
+        {.message = fmt::format("There is no step {}. The steps are 0 to {}.", number, count - 1)});
   }
   const StepId id{number};
   if (arguments.function && printer.function_name(id) != *arguments.function) {
-    throw InputError({.message = fmt::format("Step {} is in {}, not in {}. Steps are numbered through the whole program.",
-                                             number, printer.function_name(id), *arguments.function)});
+    throw InputError(
+        {.message = fmt::format("Step {} is in {}, not in {}. Steps are numbered through the whole program.",
+                                number, printer.function_name(id), *arguments.function)});
   }
   if (!arguments.json) return print(printer.as_text(id) + printer.term(id) + "\n" + printer.environment(id));
   Json step = printer.as_json(id);
@@ -145,7 +151,8 @@ void print_steps(const StepPrinter& printer, const trace::Trace& trace, const Ar
       print(printer.as_text(id));
     }
   }
-  if (arguments.function && !found) throw InputError({.message = "There is no function " + *arguments.function + "."});
+  if (arguments.function && !found)
+    throw InputError({.message = "There is no function " + *arguments.function + "."});
 }
 
 }  // namespace

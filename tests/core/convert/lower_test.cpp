@@ -16,7 +16,8 @@ class Transcriber final : public Builder {
   auto transcribe() -> std::string {
     const auto& operation = std::get<lambda::Operation>(unit_.nodes[unit_.body].form);
     std::vector<Simple> args;
-    for (char name = 'a'; args.size() < operation.args.size; ++name) args.push_back(named({name}, Kind::value));
+    for (char name = 'a'; args.size() < operation.args.size; ++name)
+      args.push_back(named({name}, Kind::value));
     const Simple result = lower_primitive(*this, operation.primitive, args);
     EXPECT_EQ(terms_.kind_of(result), Kind::value);
     return checks_ + text(result);
@@ -43,9 +44,12 @@ class Transcriber final : public Builder {
     return named(fmt::format("{} ? {} : {}", text(condition), text(if_one()), text(if_zero())), kind);
   }
   auto declare(const StaticData& data) -> Simple override {
-    return named(data.text ? std::string(terms_[data.text]) : "static" + list(terms_[data.fields]), Kind::value);
+    return named(data.text ? std::string(terms_[data.text]) : "static" + list(terms_[data.fields]),
+                 Kind::value);
   }
-  [[noreturn]] void refuse(std::string message) override { throw InputError({.message = std::move(message)}); }
+  [[noreturn]] void refuse(std::string message) override {
+    throw InputError({.message = std::move(message)});
+  }
 
  private:
   auto named(const std::string& name, Kind kind) -> Simple {
@@ -88,7 +92,8 @@ TEST(Lowering, ChecksDivisorsAndBoundsUnlessUnsafe) {
   const std::string raise = " or raise static(Invalid_argument index out of bounds); ";
   EXPECT_EQ(lowered("(mod 0 0)"), "int_ne(b 0) or raise Division_by_zero; int_mod(a b)");
   EXPECT_EQ(lowered("(/.unsafe 0 0)"), "int_div(a b)");
-  EXPECT_EQ(lowered("(array_get.intarray 0 0)"), "int_lt.u(b array_length(a))" + raise + "array_load.mut(a b)");
+  EXPECT_EQ(lowered("(array_get.intarray 0 0)"),
+            "int_lt.u(b array_length(a))" + raise + "array_load.mut(a b)");
   EXPECT_EQ(lowered("(string_get 8 0 0)"),
             "int_lt.u(untag_imm(b) string_length(a))" + raise + "tag_imm(string_load(a untag_imm(b)))");
   EXPECT_EQ(lowered("(bytes_get.unsafe 64 0 0)"), "box_number(string_load.mut(a untag_imm(b)))");

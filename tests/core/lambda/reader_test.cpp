@@ -15,14 +15,18 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-auto wrapped(std::string_view body) -> std::string { return "(unit M \"m.ml\" 0\n" + std::string(body) + ")"; }
+auto wrapped(std::string_view body) -> std::string {
+  return "(unit M \"m.ml\" 0\n" + std::string(body) + ")";
+}
 auto read(std::string_view body) -> Unit { return read_unit(wrapped(body), "m.lambda"); }
 
 template <class Form>
 auto as(const Unit& unit, NodeId node) -> const Form& {
   return std::get<Form>(unit.nodes[node].form);
 }
-auto constant_of(const Unit& unit) -> const Constant& { return unit.constants[as<Literal>(unit, unit.body).constant]; }
+auto constant_of(const Unit& unit) -> const Constant& {
+  return unit.constants[as<Literal>(unit, unit.body).constant];
+}
 
 auto error_in(std::string_view text) -> Diagnostic {
   try {

@@ -97,26 +97,30 @@ TEST(FrontEnd, AnInterfaceAppliesWhereverItIsGiven) {
   const SourceFile interface{"a.mli", "val y : int"};
   const SourceFile implementation{"a.ml", "let x = 1 let y = 2"};
   EXPECT_THAT(translate({implementation, interface}).units.at(0).text, HasSubstr("\"a.ml\" 1\n"));
-  EXPECT_THAT(only_error({interface, {"a.ml", "let y = ()"}}), HasSubstr("does not match the interface a.mli"));
+  EXPECT_THAT(only_error({interface, {"a.ml", "let y = ()"}}),
+              HasSubstr("does not match the interface a.mli"));
   EXPECT_THAT(only_error({interface, {"b.ml", "let z = A.y"}}), HasSubstr("A has only an interface"));
   EXPECT_THAT(only_error({{"b.ml", "let z = A.y"}, implementation}), HasSubstr("Put a.ml before b.ml"));
   EXPECT_THAT(only_error({implementation, {"old/a.ml", ""}}), HasSubstr("both define the module A"));
 }
 
 TEST(FrontEnd, ReportsErrorsAndWarningsAtTheirPlaces) {
-  EXPECT_THAT(only_error({{"m.ml", "let x =\n  1 + \"a\""}}),
-              testing::StartsWith("File \"m.ml\", line 2, characters 6-9:\nError: This constant has type string"));
+  EXPECT_THAT(
+      only_error({{"m.ml", "let x =\n  1 + \"a\""}}),
+      testing::StartsWith("File \"m.ml\", line 2, characters 6-9:\nError: This constant has type string"));
   const auto result = translate({{"m.ml", "let f (Some x) = x"}});
   EXPECT_EQ(result.units.size(), 1);
   EXPECT_THAT(format_diagnostic(result.diagnostics.at(0)),
               testing::StartsWith("File \"m.ml\", line 1, characters 6-14:\nWarning 8 [partial-match]"));
-  EXPECT_THAT(only_error({{"m.ml", "[@@@warnerror \"+8\"] let f (Some x) = x"}}), HasSubstr("Error: (warning 8"));
+  EXPECT_THAT(only_error({{"m.ml", "[@@@warnerror \"+8\"] let f (Some x) = x"}}),
+              HasSubstr("Error: (warning 8"));
 }
 
 TEST(FrontEnd, SaysWhatToDoAboutWhatItCannotTake) {
   EXPECT_THAT(only_error({{"m.ml", "let x = 1\n#use \"a.ml\";;"}}), HasSubstr("Line 2 has a directive"));
   EXPECT_THAT(only_error({{"m.ml", "let t = Unix.time ()"}}), HasSubstr("Only the Stdlib is bundled"));
   EXPECT_THAT(only_error({{"m.ml", std::string("l\0e\0t\0", 6)}}), HasSubstr("UTF-16"));
+  EXPECT_THAT(only_error({{"m.ml", "let x =\r1"}}), HasSubstr("LF or CRLF"));
   EXPECT_THAT(only_error({{"m.txt", ""}}), HasSubstr(".ml or .mli"));
   EXPECT_THAT(only_error({{"m.ml", std::string(FrontEnd::source_limit_bytes + 1, ' ')}}), HasSubstr("16 MB"));
 }
@@ -148,8 +152,9 @@ TEST(FrontEnd, ClaimsNoShapeThatMayBeFalse) {
       type fake = Fake of int
       let cast : fake = Obj.magic print_int
       let pass (z : fake) = z)");
-  EXPECT_THAT(text, has_all("(function (m i l o e v) m)", "(function (param::int x) ", "(function (y param::int) ",
-                            " pair = (apply", " cycle = (ccall caml_alloc_dummy", "(function (z) z)"));
+  EXPECT_THAT(text,
+              has_all("(function (m i l o e v) m)", "(function (param::int x) ", "(function (y param::int) ",
+                      " pair = (apply", " cycle = (ccall caml_alloc_dummy", "(function (z) z)"));
 }
 
 TEST(FrontEnd, ACopyMadeForTailModConsHasNoResultShape) {
@@ -174,9 +179,9 @@ TEST(FrontEnd, GivesWhatTheNativeCompilerSees) {
       let call o = o#m 1
       let root x = (scale [@unrolled 2]) (truncate (sqrt x))
       let make n = object method n = n + 1 end)"),
-              has_all("scale_inner = (function (by::int x::int)::int", "scale = (function.stub", "(send o 109 1)",
-                      "(external.noalloc caml_sqrt_float sqrt (float) float)", "(apply.unroll=2 scale",
-                      "(if (!= (field.mut 0 "));
+              has_all("scale_inner = (function (by::int x::int)::int", "scale = (function.stub",
+                      "(send o 109 1)", "(external.noalloc caml_sqrt_float sqrt (float) float)",
+                      "(apply.unroll=2 scale", "(if (!= (field.mut 0 "));
 }
 
 TEST(FrontEnd, BakesInNoWidth) {
@@ -186,7 +191,8 @@ TEST(FrontEnd, BakesInNoWidth) {
       let same (a : M.t) (b : N.t) = a < a && b < b
       let bits = Sys.int_size
       let top = function 0x3ffffffc -> 1 | 0x3ffffffd | 0x3ffffffe | 0x3fffffff -> 2 | _ -> 3)");
-  EXPECT_THAT(text, has_all("(function (a b)", "(ccall caml_lessthan a a)", "(ccall caml_lessthan b b)", "#int_size"));
+  EXPECT_THAT(text, has_all("(function (a b)", "(ccall caml_lessthan a a)", "(ccall caml_lessthan b b)",
+                            "#int_size"));
   EXPECT_THAT(text, Not(HasSubstr("1073741824")));
 }
 

@@ -17,7 +17,8 @@ TEST(ProcessFrontEnd, StopsAtItsTimeLimit) {
   std::string source = "let f x = (x, x)\n";
   for (int doubling = 0; doubling < 8; ++doubling) source += "let f x = f (f x)\n";
   source += "let f x = f (f x) let f x = f (f x) let () = f 0";
-  const auto result = translate(ProcessFrontEnd(installed_library_folder(), std::chrono::milliseconds(200)), source);
+  const auto result =
+      translate(ProcessFrontEnd(installed_library_folder(), std::chrono::milliseconds(200)), source);
   EXPECT_THAT(result.diagnostics.at(0).message, HasSubstr("time limit"));
 }
 
