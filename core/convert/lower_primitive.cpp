@@ -24,7 +24,8 @@ auto lower_primitive(Builder& builder, const lambda::Primitive& primitive, std::
     case From::ignore:               return terms.tagged(0);
     case From::opaque:               return builder.emit({.op = Op::opaque}, args);
     case From::global:               return terms.module_block(builder.source().strings[primitive.name]);
-    case From::predefined_exception: return terms.predefined_exception(builder.source().strings[primitive.name]);
+    case From::predefined_exception:
+      return terms.predefined_exception(builder.source().strings[primitive.name]);
     case From::external_call:        return external_call(use);
     case From::boolean_not:          return builder.emit({.op = Op::boolean_not}, args);
 
@@ -36,11 +37,13 @@ auto lower_primitive(Builder& builder, const lambda::Primitive& primitive, std::
     case From::offset_ref:       return offset_ref(use);
     case From::duplicate_record:
     case From::duplicate_array:  return builder.emit({.op = Op::duplicate}, args);
-    case From::is_int:           return rewrap(builder, Kind::immediate, builder.emit({.op = Op::is_int}, args));
+    case From::is_int:
+      return rewrap(builder, Kind::immediate, builder.emit({.op = Op::is_int}, args));
     case From::computed_field:
       return builder.emit({.op = Op::array_load, .mutability = Mutability::mutable_}, args);
     case From::set_computed_field:
-      return builder.emit({.op = Op::array_set, .immediate = primitive.immediate, .initialises = primitive.initialises}, args);
+      return builder.emit(
+          {.op = Op::array_set, .immediate = primitive.immediate, .initialises = primitive.initialises}, args);
 
     case From::int_neg:        return negation(use);
     case From::int_add:        return binary(use, Op::int_add, kind);
@@ -71,7 +74,8 @@ auto lower_primitive(Builder& builder, const lambda::Primitive& primitive, std::
     case From::float_compare:    return test(use, Op::float_compare, Kind::float64);
 
     case From::string_length:
-    case From::bytes_length: return rewrap(builder, Kind::immediate, builder.emit({.op = Op::string_length}, args));
+    case From::bytes_length:
+      return rewrap(builder, Kind::immediate, builder.emit({.op = Op::string_length}, args));
     case From::string_load:  return string_load(use, Mutability::immutable);
     case From::bytes_load:   return string_load(use, Mutability::mutable_);
     case From::bytes_set:    return bytes_set(use);
@@ -102,13 +106,15 @@ auto lower_primitive(Builder& builder, const lambda::Primitive& primitive, std::
     case From::resume:    return effect(use, CallKind::resume);
     case From::reperform: return effect(use, CallKind::reperform);
 
-    case From::atomic_load:            return builder.emit({.op = Op::atomic_load, .immediate = primitive.immediate}, args);
+    case From::atomic_load:
+      return builder.emit({.op = Op::atomic_load, .immediate = primitive.immediate}, args);
     case From::atomic_exchange:        return builder.emit({.op = Op::atomic_exchange}, args);
     case From::atomic_compare_and_set: return builder.emit({.op = Op::atomic_compare_and_set}, args);
     case From::atomic_fetch_and_add:   return builder.emit({.op = Op::atomic_fetch_and_add}, args);
     case From::domain_local_state:     return builder.emit({.op = Op::domain_local_state}, args.first(0));
     case From::poll:                   return builder.emit({.op = Op::poll}, args.first(0));
-    case From::int_as_pointer:         builder.refuse("The primitive %int_as_pointer is not supported: a program here has no addresses.");
+    case From::int_as_pointer:
+      builder.refuse("%int_as_pointer is not supported: a program here has no addresses.");
 
     case From::raise:
     case From::sequential_and:

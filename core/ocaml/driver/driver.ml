@@ -21,7 +21,8 @@ let watch_heap source =
   Gc.create_alarm (fun () ->
       if (Gc.quick_stat ()).heap_words > heap_limit_megabytes * words_per_megabyte then begin
         Reports.error source
-          (Printf.sprintf "OCaml's front end needs more than %d MB for this file, which is the limit." heap_limit_megabytes);
+          (Printf.sprintf "OCaml's front end needs more than %d MB for this file, which is the limit."
+            heap_limit_megabytes);
         exit 0
       end)
 
@@ -31,7 +32,8 @@ let translate ~linked (source : Source.t) =
     let text, imports = Translate.implementation source in
     let is_missing name = List.mem name (Interfaces.user_units ()) && not (List.mem name linked) in
     match List.find_opt is_missing imports with
-    | Some name -> Reports.error source ("Module " ^ name ^ " has only an interface here. Give its .ml file before this one.")
+    | Some name ->
+        Reports.error source ("Module " ^ name ^ " has only an interface here. Give its .ml file before this one.")
     | None -> Wire.write stdout [ "unit"; source.unit_name; source.file; text ]
 
 let () =

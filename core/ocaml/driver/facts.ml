@@ -51,7 +51,8 @@ let add_binder facts id binder =
     Physical_table.add facts.binders_by_name (Ident.name id) { binder with result = any }
 
 let add_name facts id place = add_binder facts id { (invented (Ident.name id)) with place = Some place }
-let add_at table (place : Location.t) fact = if place != Location.none then Physical_table.add table place fact
+let add_at table (place : Location.t) fact =
+  if place != Location.none then Physical_table.add table place fact
 
 (* Matching shares arms whose Lambda is alike, and may bind a variable before the test that brings a GADT's
    equation. Under an equation, therefore, a type is no evidence beyond what Lambda itself records. *)
@@ -118,15 +119,17 @@ let add_function facts { exp_env = env; exp_type; exp_loc; _ } params body =
 let is_variable ty = match Types.get_desc ty with Tvar _ -> true | _ -> false
 
 (* [use] is the primitive as an expression, and [place] is what Lambda will give as its location. *)
-let add_primitive facts place use (declared : Types.value_description) (primitive : Primitive.description) =
+let add_primitive facts place use =
   let env = use.exp_env in
-  match primitive.prim_name with
-  | ("%field0" | "%field1") when not (has_equations env) -> (
-      match Option.map (fun (param, _) -> Types.get_desc (Ctype.expand_head_opt env param)) (arrow env use.exp_type) with
+  match use.exp_desc with
+  | Texp_ident (_, _, { val_kind = Val_prim { prim_name = "%field0" | "%field1"; _ }; _ })
+    when not (has_equations env) -> (
+      let param_type (param, _) = Types.get_desc (Ctype.expand_head_opt env param) in
+      match Option.map param_type (arrow env use.exp_type) with
       | Some (Ttuple _) -> add_at facts.sites place Tuple_projection
       | _ -> ())
-  | "%identity" | "%opaque" -> (
-      match (arrow env declared.val_type, arrow env use.exp_type) with
+  | Texp_ident (_, _, { val_kind = Val_prim { prim_name = "%identity" | "%opaque"; _ }; val_type; _ }) -> (
+      match (arrow env val_type, arrow env use.exp_type) with
       | Some (param, result), Some (_, target) when is_variable result && not (Types.eq_type param result) ->
           Type_shape.add_cast facts.casts env target
       | _ -> ())
@@ -137,19 +140,19 @@ let visit_expression facts expression =
   match expression.exp_desc with
   | Texp_constant constant ->
       Physical_table.add facts.literals constant (expression.exp_loc :: facts.enclosing_blocks)
-  | Texp_ident (_, _, ({ val_kind = Val_prim primitive; _ } as declared)) ->
-      add_primitive facts expression.exp_loc expression declared primitive
-  | Texp_apply (({ exp_desc = Texp_ident (_, _, ({ val_kind = Val_prim primitive; _ } as declared)); _ } as use), _) ->
-      add_primitive facts expression.exp_loc use declared primitive
+  | Texp_ident (_, _, { val_kind = Val_prim _; _ }) -> add_primitive facts expression.exp_loc expression
+  | Texp_apply (use, _) -> add_primitive facts expression.exp_loc use
   | Texp_ident (Pdot (_, name), _, _) -> site (Module_member name)
-  | Texp_field (_, _, label) | Texp_setfield (_, _, label, _) -> site (record_site expression.exp_env label.lbl_all)
+  | Texp_field (_, _, label) | Texp_setfield (_, _, label, _) ->
+      site (record_site expression.exp_env label.lbl_all)
   | Texp_record { fields; _ } -> site (record_site expression.exp_env (Array.map fst fields))
   | Texp_construct (_, constructor, _ :: _) -> site (Constructor constructor.cstr_name)
   | Texp_variant (label, Some _) -> site (Constructor ("`" ^ label))
   | Texp_function (params, body) -> add_function facts expression params body
   | Texp_match (scrutinee, cases, _, _) -> add_match facts scrutinee (List.map (fun case -> case.c_lhs) cases)
   | Texp_for (id, pattern, _, _, _, _) ->
-      add_binder facts id { (invented (Ident.name id)) with place = Some pattern.ppat_loc; shape = lazy Immediate }
+      add_binder facts id
+        { (invented (Ident.name id)) with place = Some pattern.ppat_loc; shape = lazy Immediate }
   | Texp_letmodule (Some id, name, _, _, _) -> add_name facts id name.loc
   (* The function made for a binding operator's body borrows that body's location. *)
   | Texp_letop { body; _ } -> add_at facts.unary_functions body.c_rhs.exp_loc (any, any)

@@ -8,7 +8,8 @@ let mentions_mark text =
     | None -> false
     | Some six ->
         let first = six - String.index mark '6' in
-        (first >= 0 && first + String.length mark <= String.length text && String.sub text first (String.length mark) = mark)
+        (first >= 0 && first + String.length mark <= String.length text
+          && String.sub text first (String.length mark) = mark)
         || from (six + 1)
   in
   from 0
@@ -22,9 +23,11 @@ let rec forget signature = List.map forget_in_item signature
 
 and forget_in_item = function
   | Sig_type (id, ({ type_immediate = Always_on_64bits; _ } as declaration), recursive, visibility) ->
-      Sig_type (id, { declaration with type_immediate = Unknown; type_attributes = [] }, recursive, visibility)
+      Sig_type (id, { declaration with type_immediate = Unknown; type_attributes = [] },
+        recursive, visibility)
   | Sig_module (id, presence, declaration, recursive, visibility) ->
-      Sig_module (id, presence, { declaration with md_type = forget_in_module declaration.md_type }, recursive, visibility)
+      Sig_module (id, presence, { declaration with md_type = forget_in_module declaration.md_type },
+        recursive, visibility)
   | item -> item
 
 and forget_in_module = function

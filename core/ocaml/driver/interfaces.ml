@@ -8,7 +8,8 @@ let add name signature ~alerts =
   Btype.cleanup_abbrev ();
   Subst.reset_for_saving ();
   let cmi_sign = Subst.signature Make_local (Subst.for_saving Subst.identity) signature in
-  let interface : Cmi_format.cmi_infos = { cmi_name = name; cmi_sign; cmi_crcs = []; cmi_flags = [ Alerts alerts ] } in
+  let interface : Cmi_format.cmi_infos =
+    { cmi_name = name; cmi_sign; cmi_crcs = []; cmi_flags = [ Alerts alerts ] } in
   added := (name, Marshal.to_string interface []) :: !added
 
 let find name : Cmi_format.cmi_infos option =

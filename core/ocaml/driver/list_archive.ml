@@ -1,1 +1,2 @@
-let () = List.iter (fun name -> print_endline (String.uncapitalize_ascii name ^ ".cmo")) (Archive.units Sys.argv.(1))
+let () =
+  List.iter (fun name -> print_endline (String.uncapitalize_ascii name ^ ".cmo")) (Archive.units Sys.argv.(1))

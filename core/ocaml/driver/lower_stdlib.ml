@@ -1,7 +1,8 @@
 let sources = Sys.argv.(1)
 let output = Sys.argv.(2)
 let read name = In_channel.with_open_bin (Filename.concat sources name) In_channel.input_all
-let write name text = Out_channel.with_open_bin (Filename.concat output name) (fun channel -> output_string channel text)
+let write name text =
+  Out_channel.with_open_bin (Filename.concat output name) (fun channel -> output_string channel text)
 let prefix = "Stdlib__"
 
 let source_name unit_name =
@@ -14,12 +15,14 @@ let copy_interface unit_name =
   let interface = Cmi_format.read_cmi (Filename.concat sources name) in
   let path = Filename.concat output name in
   Out_channel.with_open_bin path (fun channel ->
-      ignore (Cmi_format.output_cmi path channel { interface with cmi_sign = Immediate64.forget interface.cmi_sign; cmi_crcs = [] }))
+      ignore (Cmi_format.output_cmi path channel
+        { interface with cmi_sign = Immediate64.forget interface.cmi_sign; cmi_crcs = [] }))
 
 (* stdlib.ml says [module List = List] and means the unit Stdlib__List. *)
 let expand_alias (item : Parsetree.structure_item) =
   match item.pstr_desc with
-  | Pstr_module ({ pmb_expr = { pmod_desc = Pmod_ident { txt = Lident name; loc }; _ } as alias; _ } as binding) ->
+  | Pstr_module ({ pmb_expr = { pmod_desc = Pmod_ident { txt = Lident name; loc }; _ } as alias; _ }
+      as binding) ->
       let pmod_desc : Parsetree.module_expr_desc = Pmod_ident { txt = Lident (prefix ^ name); loc } in
       { item with pstr_desc = Pstr_module { binding with pmb_expr = { alias with pmod_desc } } }
   | _ -> item
@@ -33,7 +36,8 @@ let lower unit_name =
   Clflags.classic := relabels;
   let name = source_name unit_name in
   let source = Source.make ~unit_name ~file:("stdlib/" ^ name) ~is_interface:false (read name) in
-  let text, _ = Translate.implementation ~prepare:(if is_root then List.map expand_alias else Fun.id) source in
+  let text, _ =
+    Translate.implementation ~prepare:(if is_root then List.map expand_alias else Fun.id) source in
   write (unit_name ^ ".lambda") text;
   write name source.text;
   unit_name ^ " " ^ name ^ "\n"

@@ -1,5 +1,6 @@
 (* Keys are hashed by address. Short of an explicit compaction an object moves only once, when it leaves the
-   minor heap. The witness is younger than every key, so it moves with them and shows that the index is stale. *)
+   minor heap. The witness is younger than every key, so it moves with them and shows that the index is
+   stale. *)
 
 type ('key, 'value) t =
   { mutable entries : ('key * 'value) list;

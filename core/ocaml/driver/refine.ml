@@ -44,7 +44,8 @@ let narrow_test test operand bound =
   | _ -> None
 
 let is_not_zero value = Lprim (Pintcomp Cne, [ value; lambda_unit ], Loc_unknown)
-let may_be_block facts id = (not (is_invented facts id)) && Lazy.force (Facts.binder facts id).shape <> Immediate
+let may_be_block facts id =
+  (not (is_invented facts id)) && Lazy.force (Facts.binder facts id).shape <> Immediate
 
 let before_simplif facts lambda =
   match lambda with
@@ -71,7 +72,8 @@ let before_simplif facts lambda =
   | Lifthenelse ((Lprim (Pfield (_, Pointer, Mutable), _, Loc_unknown) as cache), filled, empty) ->
       Lifthenelse (is_not_zero cache, filled, empty)
   (* A variable of another type may be cast to [bool], to tell 0 from a block. *)
-  | Lifthenelse ((Lvar id as cast), yes, no) when may_be_block facts id -> Lifthenelse (is_not_zero cast, yes, no)
+  | Lifthenelse ((Lvar id as cast), yes, no) when may_be_block facts id ->
+      Lifthenelse (is_not_zero cast, yes, no)
   | _ -> lambda
 
 (* The wrapper, and then the inner function if there is one. *)
@@ -83,7 +85,8 @@ let split_defaults facts id { kind; params; return; body; attr; loc } =
         (fun (outer, _) (inner, _) ->
           let known = Facts.binder facts outer in
           Facts.set_binder facts inner
-            (if Ident.name outer = "*opt*" then { (Facts.binder facts inner) with result = known.result } else known))
+            (if Ident.name outer = "*opt*" then { (Facts.binder facts inner) with result = known.result }
+              else known))
         params inner.def.params
   | _ -> ());
   parts
@@ -101,7 +104,8 @@ let read_as_mutable id =
     | lambda -> lambda)
 
 let makes_stubs = function
-  | Lapply { ap_func = Lprim (Pfield _, [ Lprim (Pgetglobal unit, [], _) ], _); _ } -> Ident.name unit = "CamlinternalMod"
+  | Lapply { ap_func = Lprim (Pfield _, [ Lprim (Pgetglobal unit, [], _) ], _); _ } ->
+      Ident.name unit = "CamlinternalMod"
   | _ -> false
 
 let after_simplif facts = function
@@ -111,7 +115,8 @@ let after_simplif facts = function
       List.fold_left
         (fun body { id; def } -> Llet (let_kind, value_kind, id, Lfunction def, body))
         body (split_defaults facts id definition)
-  | Lletrec (bindings, body) -> Lletrec (List.concat_map (fun { id; def } -> split_defaults facts id def) bindings, body)
+  | Lletrec (bindings, body) ->
+      Lletrec (List.concat_map (fun { id; def } -> split_defaults facts id def) bindings, body)
   | lambda -> lambda
 
 let run facts lambda =

@@ -8,7 +8,8 @@ let write ~is_error (source : Source.t) location message =
     | Some { line; column; end_line; end_column } -> [ line; column; end_line; end_column ]
     | None -> [ 0; 0; 0; 0 ]
   in
-  Wire.write stdout (((if is_error then "error" else "warning") :: source.file :: List.map string_of_int numbers) @ [ message ])
+  Wire.write stdout
+    (((if is_error then "error" else "warning") :: source.file :: List.map string_of_int numbers) @ [ message ])
 
 let error source = write ~is_error:true source Location.none
 
@@ -45,8 +46,10 @@ let watch source =
 let hint ~given (source : Source.t) = function
   | Env.Error (Lookup_error (_, _, Unbound_module (Lident name))) when name <> source.unit_name -> (
       match List.find_opt (fun (other : Source.t) -> other.unit_name = name) given with
-      | Some other -> "\nHint: Files are linked in the order given. Put " ^ other.file ^ " before " ^ source.file ^ "."
-      | None -> "\nHint: Only the Stdlib is bundled. If this module is yours or a library's, give its source first.")
+      | Some other ->
+          "\nHint: Files are linked in the order given. Put " ^ other.file ^ " before " ^ source.file ^ "."
+      | None ->
+          "\nHint: Only the Stdlib is bundled. If this module is yours or a library's, give its source first.")
   | _ -> ""
 
 let exception_ ~given source = function
@@ -56,4 +59,5 @@ let exception_ ~given source = function
       match Location.error_of_exn other with
       | Some (`Ok found) -> report ~hint:(hint ~given source other) source found
       | Some `Already_displayed when failed () -> ()
-      | Some `Already_displayed | None -> error source ("OCaml's front end failed: " ^ Printexc.to_string other))
+      | Some `Already_displayed | None ->
+          error source ("OCaml's front end failed: " ^ Printexc.to_string other))

@@ -38,7 +38,8 @@ let interface (source : Source.t) =
 
 let type_check (source : Source.t) env tree =
   let structure, signature, names, shape, final_env = Typemod.type_structure env tree in
-  let coerce name exported = fst (Includemod.compunit env ~mark:true source.file signature name exported shape) in
+  let coerce name exported =
+    fst (Includemod.compunit env ~mark:true source.file signature name exported shape) in
   let alerts = Builtin_attributes.alerts_of_str ~mark:true tree in
   match Interfaces.find source.unit_name with
   | Some { cmi_sign; _ } ->

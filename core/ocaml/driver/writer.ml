@@ -1,6 +1,6 @@
 open Lambda
 
-(* The translator binds some identifiers and labels in several places, so each binder gets a number of its own. *)
+(* The translator binds some identifiers and labels in several places, so each binder is numbered afresh. *)
 type t =
   { source : Source.t;
     facts : Facts.t;
@@ -71,7 +71,8 @@ let rec shape_name out (shape : Type_shape.t) =
         declare out ("shape" :: name :: description);
         name
   in
-  let block (tag, fields) = "[" ^ decimal tag ^ ": " ^ String.concat " " (List.map (shape_name out) fields) ^ "]" in
+  let block (tag, fields) =
+    "[" ^ decimal tag ^ ": " ^ String.concat " " (List.map (shape_name out) fields) ^ "]" in
   match shape with
   | Any -> "any"
   | Immediate -> "int"
@@ -79,7 +80,8 @@ let rec shape_name out (shape : Type_shape.t) =
   | Boxed_integer size -> Spelling.boxed_integer size
   | Array kind -> Spelling.array_kind kind
   | Float_block size -> declared (fun () -> [ "floats"; decimal size ])
-  | Variant { constants; blocks } -> declared (fun () -> "variant" :: decimal constants :: List.map block blocks)
+  | Variant { constants; blocks } ->
+      declared (fun () -> "variant" :: decimal constants :: List.map block blocks)
 
 let shape out prefix : Type_shape.t -> unit = function
   | Any -> ()
@@ -99,7 +101,8 @@ let external_name out (description : Primitive.description) =
   | None ->
       let name = name_text description.prim_name ^ "/" ^ decimal (Hashtbl.length out.externals) in
       (* Sys.argv is declared with no parameter and called with a unit. *)
-      let params = if description.prim_arity = 0 then [ Primitive.Same_as_ocaml_repr ] else description.prim_native_repr_args in
+      let params =
+        if description.prim_arity = 0 then [ Primitive.Same_as_ocaml_repr ] else description.prim_native_repr_args in
       Hashtbl.add out.externals description name;
       declare out
         [ (if description.prim_alloc then "external" else "external.noalloc");
@@ -200,7 +203,8 @@ let rec expression out depth lambda =
           in_scope out ids (binders out ids no_shape) (fun () ->
               List.iter (fun { def; _ } -> line (Lfunction def)) definitions;
               on_new_line out depth body))
-  | Lprim (operation, args, location) -> primitive out inner (Facts.site out.facts location) operation args location
+  | Lprim (operation, args, location) ->
+      primitive out inner (Facts.site out.facts location) operation args location
   | Lswitch (scrutinee, { sw_numconsts; sw_consts; sw_numblocks; sw_blocks; sw_failaction }, location) ->
       form "switch" location (fun () ->
           number out " " sw_numconsts;
@@ -262,7 +266,8 @@ let rec expression out depth lambda =
   | Lsend (kind, meth, receiver, args, location) ->
       (* A cache only speeds a public call up. It takes the first two arguments. *)
       let args = if kind = Cached then List.drop 2 args else args in
-      form (if kind = Self then "send.self" else "send") location (fun () -> operands (receiver :: meth :: args))
+      form (if kind = Self then "send.self" else "send") location (fun () ->
+        operands (receiver :: meth :: args))
   | Levent (body, _) | Lifused (_, body) -> expression out depth body
 
 and on_new_line out depth lambda =
@@ -350,10 +355,12 @@ let unit_text (source : Source.t) facts { main_module_block_size; required_globa
       label_count = 0
     }
   in
-  declare out ("imports" :: List.map (fun id -> name_text (Ident.name id)) (Ident.Set.elements required_globals));
+  declare out ("imports" ::
+    List.map (fun id -> name_text (Ident.name id)) (Ident.Set.elements required_globals));
   on_new_line out 1 code;
   String.concat ""
-    [ String.concat " " [ "(unit"; name_text source.unit_name; quoted source.file; decimal main_module_block_size ];
+    [ String.concat " " [ "(unit"; name_text source.unit_name;
+      quoted source.file; decimal main_module_block_size ];
       Buffer.contents out.declarations;
       Buffer.contents out.body;
       ")\n"
