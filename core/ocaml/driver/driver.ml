@@ -33,7 +33,8 @@ let translate ~linked (source : Source.t) =
     let is_missing name = List.mem name (Interfaces.user_units ()) && not (List.mem name linked) in
     match List.find_opt is_missing imports with
     | Some name ->
-        Reports.error source ("Module " ^ name ^ " has only an interface here. Give its .ml file before this one.")
+        Reports.error source
+          ("Module " ^ name ^ " has only an interface here. Give its .ml file before this one.")
     | None -> Wire.write stdout [ "unit"; source.unit_name; source.file; text ]
 
 let () =

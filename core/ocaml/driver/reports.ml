@@ -8,8 +8,8 @@ let write ~is_error (source : Source.t) location message =
     | Some { line; column; end_line; end_column } -> [ line; column; end_line; end_column ]
     | None -> [ 0; 0; 0; 0 ]
   in
-  Wire.write stdout
-    (((if is_error then "error" else "warning") :: source.file :: List.map string_of_int numbers) @ [ message ])
+  let severity = if is_error then "error" else "warning" in
+  Wire.write stdout ((severity :: source.file :: List.map string_of_int numbers) @ [ message ])
 
 let error source = write ~is_error:true source Location.none
 
@@ -49,7 +49,7 @@ let hint ~given (source : Source.t) = function
       | Some other ->
           "\nHint: Files are linked in the order given. Put " ^ other.file ^ " before " ^ source.file ^ "."
       | None ->
-          "\nHint: Only the Stdlib is bundled. If this module is yours or a library's, give its source first.")
+          "\nHint: Only the Stdlib is bundled. Give any other module as source, before this file.")
   | _ -> ""
 
 let exception_ ~given source = function

@@ -102,7 +102,8 @@ let external_name out (description : Primitive.description) =
       let name = name_text description.prim_name ^ "/" ^ decimal (Hashtbl.length out.externals) in
       (* Sys.argv is declared with no parameter and called with a unit. *)
       let params =
-        if description.prim_arity = 0 then [ Primitive.Same_as_ocaml_repr ] else description.prim_native_repr_args in
+        match description.prim_native_repr_args with [] -> [ Primitive.Same_as_ocaml_repr ] | all -> all
+      in
       Hashtbl.add out.externals description name;
       declare out
         [ (if description.prim_alloc then "external" else "external.noalloc");
@@ -355,12 +356,12 @@ let unit_text (source : Source.t) facts { main_module_block_size; required_globa
       label_count = 0
     }
   in
-  declare out ("imports" ::
-    List.map (fun id -> name_text (Ident.name id)) (Ident.Set.elements required_globals));
+  let imports = List.map (fun id -> name_text (Ident.name id)) (Ident.Set.elements required_globals) in
+  declare out ("imports" :: imports);
   on_new_line out 1 code;
   String.concat ""
-    [ String.concat " " [ "(unit"; name_text source.unit_name;
-      quoted source.file; decimal main_module_block_size ];
+    [ String.concat " "
+        [ "(unit"; name_text source.unit_name; quoted source.file; decimal main_module_block_size ];
       Buffer.contents out.declarations;
       Buffer.contents out.body;
       ")\n"
