@@ -93,12 +93,13 @@ auto convert_operation(Converter& to, const lambda::Node& node, Destination dest
 
 auto convert_assign(Converter& to, const lambda::Node& node, Destination destination) -> Conversion {
   const auto& assign = std::get<lambda::Assign>(node.form);
-  const Simple value = co_await convert(to, assign.value, destination_for(to, assign.ident));
+  const Destination stored{.subkind = destination_for(to, assign.ident).subkind};
+  const Simple value = co_await convert(to, assign.value, stored);
   if (!to.reachable()) co_return value;
   to.values[assign.ident] = value;
   to.move_to(node);
   to.step(Rule::assign_mutable, [&](Phrasebook& words) {
-    return words.say("The assignment needs no code: from here on, {0} stands for {1}.",
+    return words.say("The assignment needs no code: from here on, reading {0} gives the plain value {1}.",
                      to.name_of(assign.ident), value);
   });
   co_return deliver_with_step(to, to.unit_value(), destination);

@@ -71,7 +71,7 @@ auto Binding::become_invalid() -> bool {
   s.step(
       Rule::find_unreachable, s.block->row, origin(),
       [&](Phrasebook& words) {
-        return words.say("{0} is impossible for what {1} is known to be, so this code can never run.",
+        return words.say("{0} is impossible, since {1} has no such part, so this code can never run.",
                          written(words), written_args_[0]);
       },
       because());

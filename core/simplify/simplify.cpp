@@ -16,15 +16,13 @@ namespace {
 using trace::Phrasebook;
 
 void adopt_definitions(Simplifier& s, const Unit& raw) {
+  std::vector<Statement> closures;
   for (const Statement& definition : s.terms[s.terms[raw.body.expr].statements].first(raw.definition_count)) {
-    if (std::holds_alternative<LetClosures>(definition.form)) {
-      simplify_static_closures(s, definition);
-      continue;
-    }
-    s.definitions.adopt(definition);
-    if (const auto* let = std::get_if<LetSymbol>(&definition.form))
-      s.types.symbols[let->symbol] = s.types.of_data(s.terms, let->data);
+    std::holds_alternative<LetClosures>(definition.form) ? closures.push_back(definition) : s.definitions.adopt(definition);
+    if (const auto* let = std::get_if<LetSymbol>(&definition.form)) s.types.symbols[let->symbol] = s.types.of_data(s.terms, let->data);
   }
+  // Only a later round has any.
+  for (const Statement& definition : closures) simplify_static_closures(s, definition);
 }
 
 // Running the program assigns the same offsets over all its units, so here they are only for showing.

@@ -33,9 +33,10 @@ void note_liveness(Simplifier& s) {
   note.is_minor = bindings + parameters == 0;
   s.record(Rule::find_live, note, [&](trace::Phrasebook& words) {
     if (note.is_minor) return words.say("The downward pass is over, and everything that it left is needed.");
-    return words.say(
-        "The downward pass is over. Working back from effects and results, nothing needs {0} and {1}.",
-        words.count(bindings, "binding"), words.count(parameters, "parameter"));
+    const trace::Atom lets = words.count(bindings, "binding");
+    const trace::Atom params = words.count(parameters, "parameter");
+    return words.say("The downward pass is over. Working back from effects and results finds no need for {0}.",
+                     parameters == 0 ? lets : bindings == 0 ? params : words.say("{0} and {1}", lets, params));
   });
 }
 

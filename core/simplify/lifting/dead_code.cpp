@@ -142,7 +142,7 @@ auto remove_dead_code(Simplifier& s, Body& toplevel) -> Reachability {
   const auto removed = static_cast<int64_t>(before - s.definitions.all().size());
   if (removed > 0) {
     s.step(Rule::remove_dead_code, {}, {}, [&](Phrasebook& words) {
-      return words.say("Nothing that the unit runs or exports leads to {0}, raw code among them, so they go.",
+      return words.say("Only what the unit runs or exports is kept, which deletes {0}, such as raw code.",
                        words.count(removed, "definition"));
     });
   }

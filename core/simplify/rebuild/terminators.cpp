@@ -47,7 +47,7 @@ void note_rewrite(Simplifier& s, const Block& block, const Jump& written, const 
       return words.say("{0} is no exception handler any more, so it is neither pushed nor popped.",
                        written.trap.handler);
     }
-    return words.say("This jump is brought into line with {0}, which now takes ({1}).", written.target,
+    return words.say("The parameters of {0} have changed, so this jump now passes ({1}).", written.target,
                      rewritten.jump.args);
   });
 }
