@@ -54,6 +54,8 @@ if(FLAMBDASCOPE_GUI AND NOT EMSCRIPTEN)
     cmake_path(GET source STEM name)
     add_executable(${name} EXCLUDE_FROM_ALL ${source})
     target_include_directories(${name} PRIVATE tests)
+    target_compile_definitions(${name} PRIVATE FLAMBDASCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                               FLAMBDASCOPE_OCAML_TREE="${OCAML_TREE}")
     target_link_libraries(${name} PRIVATE flambdascope_ui_model)
     use_compiler(${name})
     use_project_settings(${name})

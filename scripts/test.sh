@@ -63,6 +63,11 @@ test_sanitize() {
   UBSAN_OPTIONS=print_stacktrace=1 run_googletest build/sanitize/bin/core_tests
 }
 
+sweep() {
+  build_tree native core_tests
+  FLAMBDASCOPE_SWEEP=1 run_googletest build/native/bin/core_tests --gtest_filter='*UnderSettings*'
+}
+
 compare_with_testsuite() {
   local tests=$PWD/tests flambdascope=$PWD/build/native/bin/flambdascope
   build cli

@@ -1,5 +1,5 @@
-// Each part of the three environments, from a program on which it matters: the fact that it holds, and what that
-// does to the result.
+// Each part of the three environments, from a program on which it matters: the fact that it holds, and what
+// that does to the result.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -36,8 +36,8 @@ const auto rows = std::to_array<Row>({
     {"shareable_constants", "let a = (1, 2) let b = (1, 2)", Section::shareable_constants, "$block: block 0 (1, 2)", "($camlM__block, $camlM__block)"},
     {"short_names", "let a = (1, 2)", Section::conversion_state, "next short name: 1", "$camlM__s0", "", classic},
     {"free_names", "let f x = (x +. 1.) *. x", Section::free_names, "x: 2 occurrences", "%bfloat_arith.mul", "", classic},
-    {"continuation_applications", "let g x = x + 1 let f c e = (if c then raise e else (g, 1)) |> fun (h, _) -> h 2",
-     Section::continuation_applications, "join: one jump, with ($s0)", "%int_barith.add (2, 1)", "apply", classic},
+    {"continuation_applications", "let g x = x + 1 let f c e = (if c then raise e else (ignore c; g)) 2",
+     Section::continuation_applications, "join: one jump, with ($g)", "%int_barith.add (2, 1)", "apply", classic},
     {"cost_metrics", "let g x = x + 1 let f y = g y", Section::cost_metrics, "size so far: 3", "add (y, 1)", "apply", classic},
     {"slot_constraints", "let add x = Some (fun y -> x + y)", Section::slot_offsets, "fun: 1 function slot and 1 value slot", "with { x = x }", "", classic},
     {"classic_layouts", "let add x = Some (fun y -> x + y)", Section::classic_layouts, "fun: 32 bytes with its header: code of fun at 0, x at 16", "closure", "", classic},
@@ -108,7 +108,8 @@ TEST_P(EnvironmentRow, HoldsItsFactAndShapesTheResult) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, EnvironmentRow, testing::ValuesIn(rows), [](const auto& each) { return each.param.name; });
+INSTANTIATE_TEST_SUITE_P(Each, EnvironmentRow, testing::ValuesIn(rows),
+                         [](const auto& each) { return each.param.name; });
 
 TEST(Environments, EverySectionHasARow) {
   std::set<Section> covered;
@@ -117,9 +118,11 @@ TEST(Environments, EverySectionHasARow) {
 }
 
 TEST(Environments, InlinedCodeKeepsTheChainOfCallsThatBroughtIt) {
-  const Compilation result = shared_compiler().compile(read_program("let[@inline] d a b = a / b\nlet f x = d 1 x"), {.trace = true});
+  const Compilation result =
+      shared_compiler().compile(read_program("let[@inline] d a b = a / b\nlet f x = d 1 x"), {.trace = true});
   const trace::Trace& trace = result.trace;
-  const auto step = std::ranges::find_if(trace.steps, [](const trace::Step& each) { return static_cast<bool>(each.inlined); });
+  const auto step = std::ranges::find_if(
+      trace.steps, [](const trace::Step& each) { return static_cast<bool>(each.inlined); });
   ASSERT_NE(step, trace.steps.end());
   const trace::Inlined& call = trace.inlined[step->inlined.index];
   EXPECT_EQ(text_of(trace, call.callee), "d");
