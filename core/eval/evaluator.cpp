@@ -64,13 +64,20 @@ void report_uncaught(Machine& machine, Value exception) {
   machine.channels.deliver(Stream::err, message);
 }
 
-auto run_units(Machine& machine, const LinkedProgram& program) -> int {
+void take_counts(const Machine& machine, RunResult& result) {
+  result.counts = machine.image.total_counts();
+  result.lines = machine.image.line_counts();
+}
+
+// `counted` is filled once the units that count have all run.
+auto run_units(Machine& machine, const LinkedProgram& program, std::optional<RunResult>& counted) -> int {
   try {
     for (size_t position = 0; position < program.units.size(); ++position) {
       if (position == program.first_counted) {
         machine.image.reset_counts();
         machine.observed_costs = false;
       }
+      if (position == program.first_uncounted) take_counts(machine, counted.emplace());
       machine.run_unit(position);
     }
     return 0;
@@ -90,9 +97,10 @@ auto evaluate(const Terms& terms, const LinkedProgram& program, const RunOptions
   }
 
   std::optional<Machine> machine;
+  std::optional<RunResult> counted;
   Stop stop{Ending::exited};
   try {
-    stop.status = run_units(machine.emplace(terms, program, options), program);
+    stop.status = run_units(machine.emplace(terms, program, options), program, counted);
   } catch (Stop& early) {
     stop = std::move(early);
   } catch (const std::bad_alloc&) {
@@ -100,11 +108,11 @@ auto evaluate(const Terms& terms, const LinkedProgram& program, const RunOptions
   }
   if (!machine) return {.ending = stop.ending, .problem = {.message = stop.message}};
 
-  RunResult result{.ending = stop.ending,
-                   .status = stop.status,
-                   .counts = machine->image.total_counts(),
-                   .lines = machine->image.line_counts(),
-                   .observed_costs = machine->observed_costs};
+  if (!counted) take_counts(*machine, counted.emplace());
+  RunResult result = std::move(*counted);
+  result.ending = stop.ending;
+  result.status = stop.status;
+  result.observed_costs = machine->observed_costs;
   if (stop.ending != Ending::exited) {
     result.problem = diagnostic_at(terms, machine->current_span(), stop.message);
     machine->channels.salvage();

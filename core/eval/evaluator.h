@@ -67,8 +67,9 @@ struct RunResult {
 };
 
 struct LinkedProgram {
-  std::vector<Unit> units;      // In the order in which they run.
-  uint32_t first_counted = 0;   // Counting starts with this unit.
+  std::vector<Unit> units;     // In the order in which they run.
+  uint32_t first_counted = 0;  // Counts are of the units from this one on, and before the next.
+  uint32_t first_uncounted = UINT32_MAX;
   std::vector<StringId> files;  // The user's. Code inlined from any other is charged to its call in these.
 };
 

@@ -31,6 +31,7 @@ auto run_program(const Compilation& compilation, RunStage stage, const eval::Run
     program.units.push_back(stage == RunStage::raw ? unit.raw : unit.simplified);
     add_files(terms, unit.raw, program.files);
   }
+  program.first_uncounted = size_of(program.units);
   if (has_exit) program.units.push_back(compilation.library.back());
   return eval::evaluate(terms, program, options);
 }

@@ -8,7 +8,7 @@ namespace flambdascope {
 // Which terms of the given units to run. The library is always the simplified one.
 enum class RunStage : uint8_t { raw, simplified };
 
-// Runs the library's units, the given ones and then `at_exit`. Counts start with the first given unit.
+// Runs the library's units, the given ones and then `at_exit`. Counts cover the given units.
 // Whatever the program does, this returns: see `eval::Ending`.
 auto run_program(const Compilation& compilation, RunStage stage, const eval::RunOptions& options)
     -> eval::RunResult;

@@ -77,7 +77,8 @@ TEST(Evaluator, EachLimitEndsTheRunWithItsName) {
     EXPECT_EQ(outcome.result.problem.extent.line, 2) << source;
     EXPECT_THAT(outcome.out, testing::StartsWith("so far"));
   };
-  expect_limit("let () = while true do () done", {.seconds = 0}, "longer than the limit of 0 s");
+  expect_limit("let () = while Sys.opaque_identity true do () done", {.seconds = 0},
+               "longer than the limit of 0 s");
   expect_limit("let rec f (a, b) = Sys.opaque_identity f (b, a) let _ = f (1, 2)", {.seconds = 0}, "longer");
   expect_limit("let rec l = 1 :: l let _ = l = List.tl l", {.seconds = 0}, "longer");
   expect_limit("let rec f l = f (1 :: l) let _ = f []", {.heap_bytes = mebibyte},
@@ -192,6 +193,10 @@ TEST(Evaluator, CountsWordsAsNativeCodeLaysThemOut) {
   };
   EXPECT_THAT(words(Width::bits64), testing::ElementsAre(4, 2, 3, 3, 3, 4, 4, 8, 6, 5, 0));
   EXPECT_THAT(words(Width::bits32), testing::ElementsAre(4, 3, 4, 3, 4, 7, 4, 8, 6, 5, 0));
+}
+
+TEST(Evaluator, TheStdlibsStartAndExitCountNothing) {
+  EXPECT_EQ(run("let () = print_string \"static\"").result.counts.words, 0);
 }
 
 TEST(Evaluator, CountsCallsAndChargesInlinedLibraryCodeToItsCall) {
