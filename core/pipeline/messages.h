@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ocaml/front_end.h"
+#include "pipeline/cost.h"
 #include "pipeline/options.h"
 #include "trace/trace.h"
 
@@ -26,6 +27,7 @@ struct RunSummary {
   uint64_t words = 0;
   uint64_t calls = 0;
   uint64_t indirect_calls = 0;
+  std::vector<LineTally> lines{};  // By file and line.
 };
 
 struct RunPair {
@@ -41,6 +43,7 @@ struct ServiceResponse {
   std::optional<trace::Trace> trace{};
   std::vector<SourceFile> library_sources{};  // Those that the trace's places name.
   std::optional<RunPair> runs{};
+  std::vector<Cost> costs{};  // With a trace.
 };
 
 auto encode(const ServiceRequest& request) -> std::string;

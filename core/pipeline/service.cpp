@@ -45,6 +45,8 @@ auto run(const Compilation& compilation, RunStage stage, const std::atomic<bool>
                      .words = result.counts.words,
                      .calls = result.counts.calls,
                      .indirect_calls = result.counts.indirect_calls};
+  for (const auto& [file, line, counts] : result.lines)
+    summary.lines.push_back({file, line, counts.words, counts.calls, counts.indirect_calls});
   if (result.ending != eval::Ending::exited) {
     summary.ending = "Stopped: " + result.problem.message;
   } else if (result.status != 0) {

@@ -38,6 +38,7 @@ auto show_command(const Arguments& arguments) -> int;
 auto trace_command(const Arguments& arguments) -> int;
 auto run_command(const Arguments& arguments) -> int;
 auto check_command(const Arguments& arguments) -> int;
+auto explain_command(const Arguments& arguments) -> int;
 auto rules_command(const Arguments& arguments) -> int;
 
 // What to do. If there is no command, help or a complaint has been printed, and `status` is the exit status.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ocaml/front_end.h"
+#include "pipeline/cost.h"
 #include "trace/view/environment.h"
 
 namespace flambdascope::ui {
@@ -32,6 +33,7 @@ struct Recording {
   trace::EnvironmentHistory history;
   std::vector<trace::FunctionId> families;  // Those that have steps, in order of their first.
   std::vector<uint32_t> steps_by_rule = std::vector<uint32_t>(all_rules().size());
+  std::vector<Cost> costs;  // By file and line.
 };
 
 auto find_file(std::span<const SourceFile> files, std::string_view name) -> const SourceFile*;

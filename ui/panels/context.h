@@ -14,6 +14,8 @@
 namespace flambdascope::ui {
 
 enum class Pane : uint8_t { none, source, tree, graph, environment, run };
+// The tabs of the panel under the source.
+enum class Report : uint8_t { output, explain, inlining };
 
 // How the user likes things shown.
 struct Preferences {
@@ -21,6 +23,8 @@ struct Preferences {
   float zoom = 1;
   trace::Detail detail = trace::Detail::plain;
   Pane enlarged = Pane::none;
+  Report report = Report::output;
+  std::optional<size_t> cost_to_show{};  // The gutter asks, and the Explain tab answers.
 };
 
 struct Font {
