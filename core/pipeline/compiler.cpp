@@ -1,5 +1,7 @@
 #include "pipeline/compiler.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <map>
@@ -40,6 +42,63 @@ struct SimplifiedLibrary {
   Terms terms;
   Types types{};
   std::map<std::string, Entry, std::less<>> units{};
+};
+
+struct TraceTooLarge : std::exception {};
+
+auto bytes_in(const trace::Trace& trace) -> uint64_t {
+  const auto bytes = [](const auto&... arrays) {
+    return ((uint64_t{arrays.size()} * sizeof arrays[0]) + ...);
+  };
+  return bytes(trace.characters, trace.names, trace.phrases, trace.nodes, trace.lists, trace.changes,
+               trace.edits, trace.steps, trace.join_edges);
+}
+
+// Adds the given units to a compilation, one by one.
+class UnitCompiler {
+ public:
+  UnitCompiler(Compilation& result, Types library_types, const Options& options, const Tracing& tracing,
+               bool is_narrowed)
+      : result_(result),
+        types_(std::move(library_types)),
+        options_(options),
+        gate_(options.level, options.disabled, options.rewrite_limit),
+        settings_{inlining_parameters_of(options), options.phantom_lets} {
+    result.firings = gate_.firings();
+    if (!options.trace) return;
+    recorder_ = std::make_unique<trace::Recorder>(result.terms, result.trace, tracing.observer);
+    if (is_narrowed) settings_.traced_function = tracing.function;
+    settings_.checkpoint = [&] {
+      if (bytes_in(result.trace) > tracing.limit_bytes) throw TraceTooLarge();
+    };
+  }
+
+  void add(const lambda::Unit& source) {
+    Terms& terms = result_.terms;
+    const bool is_classic = options_.level == Level::classic;
+    Unit unit = timed(result_.timings.convert, [&] {
+      return convert_unit(terms, source, gate_, recorder_.get(), is_classic ? &types_ : nullptr);
+    });
+    // Classic mode optimises as it converts, so the raw term that it is checked against is made apart.
+    Gate plain(Level::o1);
+    const Unit raw = is_classic ? convert_unit(terms, source, plain, nullptr) : unit;
+    for (settings_.round = 0; !is_classic && settings_.round < options_.rounds; ++settings_.round) {
+      settings_.is_last_round = settings_.round + 1 == options_.rounds;
+      unit = timed(result_.timings.simplify,
+                   [&] { return simplify_unit(terms, types_, unit, gate_, settings_, recorder_.get()); });
+    }
+    result_.units.push_back({raw, unit});
+    result_.firings = gate_.firings();
+    result_.rewrites = gate_.rewrites();
+  }
+
+ private:
+  Compilation& result_;
+  Types types_;
+  const Options& options_;
+  Gate gate_;
+  SimplifyOptions settings_;
+  std::unique_ptr<trace::Recorder> recorder_;
 };
 
 }  // namespace
@@ -133,44 +192,37 @@ auto Compiler::read(std::span<const SourceFile> files) -> Program {
   return program;
 }
 
-auto Compiler::compile(const Program& program, const Options& options, const trace::Observer& observer)
+auto Compiler::compile(const Program& program, const Options& options, const Tracing& tracing)
     -> Compilation {
   Timings timings = program.timings;
-  auto [library, library_units] =
-      timed(timings.libraries, [&] { return state_->library_for(program, options); });
-  Compilation result{.terms = timed(timings.libraries, [&] { return library->terms; }),
-                     .library = library_units};
+  const auto found = timed(timings.libraries, [&] { return state_->library_for(program, options); });
+  const auto attempt = [&](bool is_narrowed) {
+    const SimplifiedLibrary& library = *found.first;
+    Compilation result{.terms = timed(timings.libraries, [&] { return library.terms; }),
+                       .library = found.second};
+    result.timings = timings;
+    UnitCompiler compiler(result, library.types, options, tracing, is_narrowed);
+    for (const Program::Unit& source : program.units) compiler.add(source.lambda);
+    return result;
+  };
 
-  Gate gate(options.level, options.disabled, options.rewrite_limit);
-  std::optional<trace::Recorder> recording;
-  trace::Recorder* recorder =
-      options.trace ? &recording.emplace(result.terms, result.trace, observer) : nullptr;
-  Types types = timed(timings.libraries, [&] { return library->types; });
-  Terms& terms = result.terms;
-  for (const Program::Unit& source : program.units) {
-    CompiledUnit& unit = result.units.emplace_back();
-    if (options.level == Level::classic) {
-      // Classic mode optimises as it converts, so the raw term that it is checked against is made apart.
-      Gate plain(Level::o1);
-      unit.raw = convert_unit(terms, source.lambda, plain, nullptr);
-      unit.simplified =
-          timed(timings.convert, [&] { return convert_unit(terms, source.lambda, gate, recorder, &types); });
-      continue;
-    }
-    unit.raw = timed(timings.convert, [&] { return convert_unit(terms, source.lambda, gate, recorder); });
-    unit.simplified = unit.raw;
-    for (uint32_t round = 0; round < options.rounds; ++round) {
-      const SimplifyOptions settings{inlining_parameters_of(options), options.phantom_lets, round,
-                                     round + 1 == options.rounds};
-      unit.simplified = timed(timings.simplify, [&] {
-        return simplify_unit(terms, types, unit.simplified, gate, settings, recorder);
-      });
+  const auto limit = fmt::format("The whole trace would take more than {} MB", tracing.limit_bytes >> 20U);
+  try {
+    return attempt(false);
+  } catch (const TraceTooLarge&) {
+    try {
+      Compilation result = attempt(true);
+      const auto kept = tracing.function.empty()
+                            ? "none of the simplifier's steps. Choose a function to see its steps"
+                            : "the simplifier's steps for " + tracing.function + " alone";
+      result.narrowing = {.severity = Severity::warning,
+                          .message = fmt::format("[narrowed-trace]: {}, so it has {}.", limit, kept)};
+      return result;
+    } catch (const TraceTooLarge&) {
+      throw InputError(
+          {.message = limit + ", and so would one function's. The program can still be shown and run."});
     }
   }
-  result.firings = gate.firings();
-  result.rewrites = gate.rewrites();
-  result.timings = timings;
-  return result;
 }
 
 }  // namespace flambdascope

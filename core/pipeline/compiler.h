@@ -38,6 +38,14 @@ struct CompiledUnit {
   Unit simplified;
 };
 
+// How a trace is kept within bounds, and watched.
+struct Tracing {
+  // Past this, the simplifier's steps are recorded for `function` alone.
+  uint64_t limit_bytes = uint64_t{384} << 20U;
+  std::string function{};
+  trace::Observer observer{};
+};
+
 struct Compilation {
   Terms terms;
   std::vector<Unit> library{};  // The simplified library units that the given ones reach, in link order.
@@ -46,6 +54,7 @@ struct Compilation {
   std::vector<uint64_t> firings{};  // By rule.
   uint64_t rewrites = 0;            // How often the gate let an optional rule fire.
   Timings timings{};
+  std::optional<Diagnostic> narrowing{};  // Says so, if the trace was narrowed.
 };
 
 // The one way from files to terms. It keeps the library units that it has simplified.
@@ -59,8 +68,7 @@ class Compiler {
   // Errors in the files come back as the program's diagnostics.
   auto read(std::span<const SourceFile> files) -> Program;
   // The program must have no errors. Throws InputError for what this width or our conversion cannot take.
-  auto compile(const Program& program, const Options& options, const trace::Observer& observer = {})
-      -> Compilation;
+  auto compile(const Program& program, const Options& options, const Tracing& tracing = {}) -> Compilation;
 
  private:
   class State;

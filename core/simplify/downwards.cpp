@@ -20,7 +20,11 @@ auto take_row(Simplifier& s) -> trace::NodeId {
 }
 
 void count_work(Simplifier& s, const Expr& expr) {
-  s.statements_visited += expr.statements.size + 1;
+  constexpr uint64_t between_checkpoints = 256;
+  const uint64_t before =
+      std::exchange(s.statements_visited, s.statements_visited + expr.statements.size + 1);
+  if (s.options.checkpoint && before / between_checkpoints != s.statements_visited / between_checkpoints)
+    s.options.checkpoint();
   if (s.statements_visited <= most_statements) return;
   throw InputError(diagnostic_at(
       s.terms, expr.origin.span,

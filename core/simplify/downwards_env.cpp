@@ -31,7 +31,10 @@ auto DownwardsStore::atom(OperationId id) -> Atom {
 
 DownwardsEnv::DownwardsEnv(DownwardsStore& store, const Context& context)
     : typing(store.typing), store_(&store), context_(context) {
-  if (recorder() == nullptr) return;
+  if (recorder() != nullptr) show_context();
+}
+
+void DownwardsEnv::show_context() {
   record(level_fact());
   for (const Fact& fact : context_facts()) {
     if (fact.value) record(fact);

@@ -90,6 +90,8 @@ class DownwardsEnv {
   // Forgets what does not hold inside a function that is defined here.
   void enter_function(const Context& context);
 
+  // Puts all of the context in the trace, which otherwise gets only its changes.
+  void show_context();
   void list_facts(std::vector<trace::Fact>& facts) const;
 
  private:

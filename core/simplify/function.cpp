@@ -198,6 +198,10 @@ void simplify_function(Simplifier& s, CodeId id, Type own_closure, std::span<con
         diagnostic_at(s.terms, code.span, "Inlining has nested functions more than 400 deep here"));
   }
   const Statement definition{LetCode{id}, {.span = code.span}};
+  const bool starts_tracing = s.paused_recorder != nullptr &&
+                              s.terms[code.name] == s.options.traced_function &&
+                              s.context().inlining != Context::Inlining::speculating;
+  if (starts_tracing) s.toggle_tracing();
   const uint32_t start = s.typing().now();
   bool would_gain =
       FunctionPass(s, id, s.terms[code.newer_version_of].body, true).run(own_closure, set_names);
@@ -209,6 +213,7 @@ void simplify_function(Simplifier& s, CodeId id, Type own_closure, std::span<con
   s.typing().hide_since(s.typing(), start);
   s.definitions.adopt(definition);
   s.env.define_code(id);
+  if (starts_tracing) s.toggle_tracing();
   --s.function_depth;
 }
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <string_view>
+
 #include "simplify/inlining/parameters.h"
 
 namespace flambdascope {
@@ -10,6 +14,10 @@ struct SimplifyOptions {
   bool phantom_lets = false;
   uint32_t round = 0;
   bool is_last_round = true;
+  // If this is given, only the functions of this name are traced.
+  std::optional<std::string_view> traced_function{};
+  // Is called now and then, and may throw to give up.
+  std::function<void()> checkpoint{};
 };
 
 }  // namespace flambdascope

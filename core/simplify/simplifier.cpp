@@ -19,6 +19,13 @@ Simplifier::Simplifier(Terms& terms, Types& types, StringId unit, Gate& gate, co
       variables(terms.next_id<Variable>()),
       labels(terms.next_id<Continuation>()) {}
 
+void Simplifier::toggle_tracing() {
+  std::swap(recorder, paused_recorder);
+  store.typing.recorder = recorder;
+  definitions.set_recorder(recorder);
+  if (recorder != nullptr) env.show_context();
+}
+
 auto Simplifier::new_variable(std::string_view name, Kind kind, Origin origin) -> VarId {
   return terms.add(Variable{.name = terms.intern(name), .span = origin.span, .kind = kind});
 }
@@ -39,9 +46,10 @@ auto Simplifier::resolve(Simple operand) -> Simple {
 }
 
 auto Simplifier::append_new(Block& to, const Statement& statement) -> Item& {
+  const bool has_rows = recorder != nullptr && to.row;
   return to.items.emplace_back(
-      statement, recorder != nullptr ? recorder->tree.insert_before(to.row, recorder->tree.row(statement))
-                                     : trace::NodeId{});
+      statement,
+      has_rows ? recorder->tree.insert_before(to.row, recorder->tree.row(statement)) : trace::NodeId{});
 }
 
 void Simplifier::redraw(Item& item) {

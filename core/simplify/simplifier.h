@@ -34,6 +34,7 @@ struct Simplifier {
   Gate& gate;
   SimplifyOptions options;
   trace::Recorder* recorder;
+  trace::Recorder* paused_recorder = nullptr;  // While only one function is traced, and this is not it.
 
   DownwardsStore store;
   DownwardsEnv env;
@@ -55,6 +56,9 @@ struct Simplifier {
     return context().wants_phantom_lets && context().rebuilds_terms;
   }
   auto context() const -> const Context& { return env.context(); }
+
+  // Swaps the two recorders.
+  void toggle_tracing();
 
   auto new_variable(std::string_view name, Kind kind, Origin origin) -> VarId;
   auto new_continuation(std::string_view name) -> ContId {

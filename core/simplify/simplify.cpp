@@ -15,11 +15,19 @@ namespace {
 
 using trace::Phrasebook;
 
+// The toplevel's rows stay as they are from here on.
+void pause_tracing(Simplifier& s) {
+  s.toggle_tracing();
+  s.block->row = {};
+}
+
 void adopt_definitions(Simplifier& s, const Unit& raw) {
   std::vector<Statement> closures;
   for (const Statement& definition : s.terms[s.terms[raw.body.expr].statements].first(raw.definition_count)) {
-    std::holds_alternative<LetClosures>(definition.form) ? closures.push_back(definition) : s.definitions.adopt(definition);
-    if (const auto* let = std::get_if<LetSymbol>(&definition.form)) s.types.symbols[let->symbol] = s.types.of_data(s.terms, let->data);
+    std::holds_alternative<LetClosures>(definition.form) ? closures.push_back(definition)
+                                                         : s.definitions.adopt(definition);
+    if (const auto* let = std::get_if<LetSymbol>(&definition.form))
+      s.types.symbols[let->symbol] = s.types.of_data(s.terms, let->data);
   }
   // Only a later round has any.
   for (const Statement& definition : closures) simplify_static_closures(s, definition);
@@ -94,6 +102,7 @@ auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate, cons
         "the way up.",
         raw.name);
   });
+  if (recorder != nullptr && options.traced_function) pause_tracing(s);
   adopt_definitions(s, raw);
   simplify_downwards(s, Cursor{raw.body.expr, &renaming, raw.definition_count});
   analyse_flow(s);
@@ -102,7 +111,7 @@ auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate, cons
   unit.body.expr = emit_terms(s);
   finish_body(terms, unit.body);
   const Reachability live = remove_dead_code(s, unit.body);
-  if (options.is_last_round) sink_allocations(terms, s.definitions.all(), unit.body, gate, recorder);
+  if (options.is_last_round) sink_allocations(terms, s.definitions.all(), unit.body, gate, s.recorder);
   prepend_definitions(terms, unit, s.definitions.all());
   if (options.is_last_round) assign_slot_offsets(s, unit);
   s.step(Rule::finish_unit, {}, {}, [&](Phrasebook& words) {

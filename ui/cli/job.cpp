@@ -25,4 +25,10 @@ Job::Job(const Arguments& arguments) : program_(compiler_.read(read_files(argume
   if (last_error != nullptr) throw InputError(*last_error);
 }
 
+auto Job::compile(const Options& options, const std::optional<std::string>& function) -> Compilation {
+  Compilation result = compiler_.compile(program_, options, {.function = function.value_or("")});
+  if (result.narrowing) report(*result.narrowing);
+  return result;
+}
+
 }  // namespace flambdascope::cli

@@ -14,7 +14,8 @@ class Job {
   explicit Job(const Arguments& arguments);
 
   auto program() const -> const Program& { return program_; }
-  auto compile(const Options& options) -> Compilation { return compiler_.compile(program_, options); }
+  // Warns if a trace had to be narrowed, which is to `function`.
+  auto compile(const Options& options, const std::optional<std::string>& function = {}) -> Compilation;
 
  private:
   ProcessFrontEnd front_end_{installed_library_folder()};

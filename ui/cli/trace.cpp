@@ -160,7 +160,7 @@ void print_steps(const StepPrinter& printer, const trace::Trace& trace, const Ar
 auto trace_command(const Arguments& arguments) -> int {
   Options options = arguments.options;
   options.trace = true;
-  const Compilation compilation = Job(arguments).compile(options);
+  const Compilation compilation = Job(arguments).compile(options, arguments.function);
   write_stats(arguments, compilation);
   const StepPrinter printer(compilation.trace, arguments.full_detail);
   if (arguments.step) {

@@ -13,6 +13,8 @@ class Definitions {
  public:
   Definitions(const Terms& terms, trace::Recorder* recorder) : recorder_(recorder), shared_(terms) {}
 
+  void set_recorder(trace::Recorder* recorder) { recorder_ = recorder; }
+
   // One that has its row in the trace already.
   void adopt(const Statement& definition);
   auto add(const Statement& definition) -> trace::NodeId;

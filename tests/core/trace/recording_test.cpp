@@ -61,9 +61,10 @@ void expect_tree_follows_terms(const Program& program, Options options) {
 void expect_history_replays(const Program& program, Options options, size_t stride) {
   std::vector<std::vector<Fact>> live;
   options.trace = true;
-  const Compilation traced = shared_compiler().compile(program, options, [&](std::span<const Fact> facts) {
-    live.emplace_back(facts.begin(), live.size() % stride == 0 ? facts.end() : facts.begin());
-  });
+  const Compilation traced = shared_compiler().compile(
+      program, options, {.observer = [&](std::span<const Fact> facts) {
+        live.emplace_back(facts.begin(), live.size() % stride == 0 ? facts.end() : facts.begin());
+      }});
   const Trace& trace = traced.trace;
   ASSERT_EQ(live.size(), trace.steps.size());
 
@@ -112,6 +113,28 @@ TEST(Recording, TheReplayedEnvironmentIsTheLiveOneInWholePrograms) {
     for (const Level level : {Level::classic, Level::o3})
       expect_history_replays(program, {.level = level}, 7);
   }
+}
+
+TEST(Recording, ATracePastItsLimitNarrowsToOneFunction) {
+  const Program program =
+      read_program(*read_test_program_file("functor_app.ml") + "let last x = fst (x, 1) + 1");
+  const Compilation whole = shared_compiler().compile(program, {.trace = true});
+  EXPECT_FALSE(whole.narrowing);
+
+  const Compilation narrowed =
+      shared_compiler().compile(program, {.trace = true}, {.limit_bytes = 1U << 19U, .function = "last"});
+  EXPECT_NE(narrowed.narrowing.value().message.find("steps for last alone"), std::string::npos);
+  EXPECT_EQ(print_unit(narrowed.terms, narrowed.units[0].simplified),
+            print_unit(whole.terms, whole.units[0].simplified));
+  const auto simplifier_steps = [](const Trace& trace, bool in_last) {
+    return std::ranges::count_if(trace.steps, [&](const Step& step) {
+      return info_of(step.rule).phase != Phase::convert &&
+             (text_of(trace, trace.functions[step.function.index].name) == "last") == in_last;
+    });
+  };
+  EXPECT_EQ(simplifier_steps(narrowed.trace, true), simplifier_steps(whole.trace, true));
+  EXPECT_EQ(simplifier_steps(narrowed.trace, false), 1);
+  EXPECT_THROW(shared_compiler().compile(program, {.trace = true}, {.limit_bytes = 1000}), InputError);
 }
 
 }  // namespace
