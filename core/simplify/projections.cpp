@@ -67,6 +67,13 @@ void add_inverse_equation(Binding& let) {
       whole);
 }
 
+// Whether toplevel code here could load from the symbol. An earlier round has typed ones that are yet to be
+// defined.
+auto is_filled_by_now(const Simplifier& s, SymbolId symbol) -> bool {
+  const Type type = s.types.symbols.get(symbol);
+  return s.terms[symbol].unit == s.unit ? Types::is_scratch(type) : !type.is_unknown();
+}
+
 void learn_from(Binding& let) {
   Simplifier& s = let.s;
   const Op op = let.primitive.op;
@@ -80,7 +87,7 @@ void learn_from(Binding& let) {
   const bool loads_value =
       op == Op::project_value_slot || (op == Op::block_load && let.primitive.kind == Kind::value);
   if (loads_value && let.args[0].is_symbol() && !s.context().at_unit_toplevel &&
-      !s.types.symbols.get(let.args[0].symbol()).is_unknown()) {
+      is_filled_by_now(s, let.args[0].symbol())) {
     s.env.add_symbol_projection(let.var, let.operation());
   }
 }

@@ -110,6 +110,15 @@ TEST(Stdlib, EveryUnitSimplifiesToValidTermsAtEachWidth) {
   }
 }
 
+TEST(Rounds, ALaterOneLiftsNoLoadAboveItsSymbol) {
+  const Program program = read_program(R"(
+    let t = (Sys.opaque_identity 41, 0)
+    let[@inline never] f c = let p = if c then t else t in Some (fst p)
+    let () = match f true with Some n -> print_int n | None -> ())");
+  const Compilation result = shared_compiler().compile(program, {.level = Level::o1, .rounds = 2});
+  EXPECT_EQ(run_capturing(result, RunStage::simplified).out, "41");
+}
+
 auto refusal_of(const std::string& source, const Options& options = {}) -> std::string {
   try {
     shared_compiler().compile(read_program(source), options);
