@@ -23,7 +23,7 @@ for (const [name, url] of Object.entries({ file: pageFileUrl, http: httpUrl })) 
     test("opens on a compiled example", async () => {
       const state = await app.state();
       assert.deepEqual([state.file, state.step, state.width, state.error], ["example.ml", 0, 64, null]);
-      assert.ok(state.rows.length > 0 && state.sentence.length > 0);
+      assert.ok(state.changes.length > 0 && state.sentence.length > 0);
       assert.ok(await app.page.locator("#notice").isHidden());
       await app.screenshot(`page-${name}`);
     });
@@ -39,7 +39,7 @@ for (const [name, url] of Object.entries({ file: pageFileUrl, http: httpUrl })) 
     });
 
     test("compiles what is typed, and walks through every phase", async () => {
-      await app.retype("let f x = let unused = (x, x) in 0x3fffffff + 1");
+      await app.retype("let big = 0x3fffffff + 1");
       await app.page.keyboard.press("Escape");
       await app.page.keyboard.press("Home");
       let state = await app.until((state) => state.keys === "steps" && state.step === 0);
