@@ -49,7 +49,8 @@ test_desktop() {
   build_tree native flambdascope-gui
   need xvfb=xvfb-run xauth=xauth xdotool=xdotool xclip=xclip imagemagick=import
   say "Testing the desktop app under Xvfb"
-  xvfb-run --auto-servernum --server-args='-screen 0 1440x900x24 -nolisten tcp' \
+  # -r: no key repeat, which a stall on a busy machine would set off.
+  xvfb-run --auto-servernum --server-args='-screen 0 1440x900x24 -r' \
     tests/desktop/smoke.sh build/native/bin/flambdascope-gui build/screenshots
 }
 

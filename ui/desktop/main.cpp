@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "support/diagnostic.h"
 #include "support/files.h"
 #include "ui/app.h"
 #include "ui/desktop/service_thread.h"
@@ -111,6 +112,9 @@ auto main(int argc, char** argv) -> int {
     flambdascope::ui::run(arguments);
   } catch (const CLI::ParseError& error) {
     return command.exit(error) == 0 ? 0 : 2;
+  } catch (const flambdascope::InputError& error) {
+    fmt::print(stderr, "{}\n", format_diagnostic(error.diagnostic()));
+    return 1;
   } catch (const std::exception& error) {
     fmt::print(stderr, "flambdascope-gui: {}\n", error.what());
     return 1;

@@ -62,6 +62,9 @@ auto Window::draw(App& app) -> std::optional<double> {
   ImGui_ImplSDLRenderer2_NewFrame();
   ImGui_ImplSDL2_NewFrame();
   ImGui::NewFrame();
+  // ImGui does this only for its current font, and the app draws with the others without pushing them.
+  const ImGuiIO& io = ImGui::GetIO();
+  for (ImFont* font : io.Fonts->Fonts) font->CurrentRasterizerDensity = io.DisplayFramebufferScale.x;
   app.frame();
   ImGui::Render();
   present();
