@@ -100,9 +100,8 @@ auto widen(Converter& to, Simple tagged) -> Simple {
       {naked});
 }
 
-// Goes on if the comparison holds, and otherwise to `exit`.
-void continue_if(Converter& to, Op comparison, Simple left, Simple right, ContId exit) {
-  const Simple holds = to.emit({.op = comparison}, {left, right});
+// Goes on if the naked boolean is true, and otherwise to `exit`.
+void continue_if(Converter& to, Simple holds, ContId exit) {
   const ContId more = to.bind("more", Entries::one);
   const Jump to_more = to.jump_to(more);
   to.branch(holds, to_more, to.jump_to(exit));
@@ -115,9 +114,11 @@ auto convert_while(Converter& to, const lambda::Node& node) -> Conversion {
   const auto& term = std::get<lambda::While>(node.form);
   const ContId exit = to.bind("exit", Entries::many);
   const ContId loop = enter_loop(to, {}, {});
-  const ContId body = to.bind("body", Entries::many);
-  co_await convert_condition(to, term.condition, body, exit);
-  if (enter_handler(to, body)) co_await convert(to, term.body);
+  // OxCaml works the whole condition out as a value, even one with `&&` in it.
+  const Destination as_boolean{.subkind = Terms::number_subkind(Kind::value)};
+  const Simple condition = co_await convert(to, term.condition, as_boolean);
+  continue_if(to, to.emit({.op = Op::untag_imm}, {condition}), exit);
+  co_await convert(to, term.body);
   to.move_to(node);
   if (to.reachable()) {
     to.jump(loop);
@@ -136,7 +137,7 @@ auto convert_for(Converter& to, const lambda::Node& node) -> Conversion {
 
   const ContId exit = to.bind("exit", Entries::many);
   const Op is_in_range = term.downwards ? Op::int_ge : Op::int_le;
-  continue_if(to, is_in_range, start, stop, exit);
+  continue_if(to, to.emit({.op = is_in_range}, {start, stop}), exit);
   const Simple first = widen(to, start);
   const Simple last = widen(to, stop);
   const VarId counter = to.new_variable("counter", Kind::int64);

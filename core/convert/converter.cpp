@@ -164,7 +164,7 @@ void Converter::branch(Simple condition, const Jump& if_one, const Jump& if_zero
 
 void Converter::check(Simple condition, Simple exception) {
   const ContId passed = bind("ok", Entries::one);
-  const ContId failed = bind("fail", Entries::one);
+  const ContId failed = bind({.cont = new_continuation("fail"), .is_cold = true}, Entries::one, {}, false);
   const Jump pass = jump_to(passed);
   branch(condition, pass, jump_to(failed));
   if (enter(failed)) raise(exception, RaiseKind::regular);

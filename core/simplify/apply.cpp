@@ -1,7 +1,7 @@
 // Calls on the way down. Once the callee's type names its code, the call is made direct at that code's arity,
 // and may then become a jump or be inlined.
+#include "simplify/externals.h"
 #include "simplify/inlining/inlining.h"
-#include "simplify/polymorphic_compare.h"
 #include "terms/partial_application.h"
 #include "types/join.h"
 #include "types/transfer.h"
@@ -18,6 +18,7 @@ auto known_code(Simplifier& s, Simple callee) -> CodeId {
 }
 
 auto result_type(Simplifier& s, const Apply& apply) -> Type {
+  if (apply.external) return external_result_type(s, apply);
   const auto known = apply.code ? s.types.results.find(apply.code) : s.types.results.end();
   if (known == s.types.results.end() || s.open_code.contains(apply.code)) return {};
   // A body's variables are numbered from its parameters on.

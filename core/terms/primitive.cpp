@@ -44,7 +44,9 @@ auto per_field(const Primitive& /*primitive*/, uint32_t operands, Width /*width*
   return static_cast<int32_t>(operands);
 }
 auto write_barrier(const Primitive& primitive, uint32_t /*operands*/, Width /*width*/) -> int32_t {
-  return primitive.kind == Kind::value && !primitive.immediate && !primitive.initialises ? 3 : 0;
+  // OxCaml counts the barrier on a record's field even if that is an integer.
+  const bool is_plain = primitive.initialises || (primitive.immediate && primitive.op == Op::array_set);
+  return primitive.kind == Kind::value && !is_plain ? 3 : 0;
 }
 auto float_array_test(const Primitive& primitive, uint32_t /*operands*/, Width /*width*/) -> int32_t {
   return primitive.generic ? 3 : 0;

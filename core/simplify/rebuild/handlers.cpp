@@ -56,7 +56,8 @@ auto classify(Simplifier& s, const Label& label, Range<VarId> params) -> Continu
   if (std::holds_alternative<Invalid>(rebuilt.terminator) && s.gate.allow(Rule::add_invalid))
     return ContinuationInEnv::invalid;
   const auto* jump = std::get_if<Jump>(&rebuilt.terminator);
-  if (jump == nullptr || (jump->trap.handler && !params.empty()) || !s.gate.allow(Rule::add_shortcut)) {
+  if (jump == nullptr || (jump->trap.handler && (!params.empty() || label.handler.is_cold)) ||
+      !s.gate.allow(Rule::add_shortcut)) {
     return ContinuationInEnv::non_inlinable;
   }
   return jump->trap.handler ? ContinuationInEnv::non_inlinable_bare_jump : ContinuationInEnv::shortcut;

@@ -49,6 +49,7 @@ const auto rows = std::to_array<Row>({
     {"conversion_width", "let x = Sys.word_size", Section::conversion_state, "machine width: 32", "Block 0 (32)", "", {.width = Width::bits32}},
 
     {"types", "let f a = let p = (a, 4) in snd p + 1", Section::types, "p: block 0 (a, 4)", "cont return (5)", "%block"},
+    {"array_lengths", "let f () = let a = Array.make 3 0. in a.(2)", Section::types, "a: float array of length 3", "%array_load", "switch"},
     {"cse", "let f a b = (a * b) + (a * b)", Section::cse, "a * b: t", "add (t, t)"},
     {"cse_through_joins", "let f c a = let r = if c then a * a + 1 else a * a - 1 in r + a * a", Section::cse, "a * a: cse", "add (r, cse)"},
     {"comparison_results", "let f (a : int) b = compare a b < 0", Section::comparison_results, "t: compare a b", "%int_comp.lt (a, b)", "qmark"},
@@ -76,7 +77,8 @@ const auto rows = std::to_array<Row>({
 
     {"upwards_width", "let f b = if b then false else true", Section::continuations, "return: the return continuation", "%boolean_not (b)", "switch"},
     {"non_inlinable", "let f c g = (if c then g 1 else g 2) + 1", Section::continuations, "join: non-inlinable, with 1 parameter", "where join"},
-    {"bare_jump", "let f a b = a / b", Section::continuations, "fail: non-inlinable, but only a jump to on_raise", "| 0 -> on_raise pop(regular on_raise)"},
+    {"bare_jump", "let f c e = if c then raise e else 1", Section::continuations, "then: non-inlinable, but only a jump to on_raise", "| 1 -> on_raise pop(regular on_raise)"},
+    {"cold", "let f a b = a / b", Section::continuations, "fail: non-inlinable, with 0 parameters", "| 0 -> fail"},
     {"invalid", "external lie : int -> int * int = \"%identity\" let f c = if c then 1 else fst (lie 0)", Section::continuations, "else: invalid", "cont return (1)", "switch"},
     {"shortcut", "let[@inline] same x = x let f c g = same (if c then g 1 else g 2)", Section::continuations, "join: shortcut to return", "apply g (2) -> return", "join"},
     {"linearly_used", "let[@inline] s x = x + 1 let f y = s y * 2", Section::continuations, "next: linearly used", "mul (t, 2)", "where"},

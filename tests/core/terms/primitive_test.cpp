@@ -63,7 +63,8 @@ TEST(Primitive, SizesAreOxCamls) {
   EXPECT_EQ(primitive_size({Op::int_div, Kind::int64}, 2, Width::bits32), 12);
   EXPECT_EQ(primitive_size({Op::make_block}, 3, Width::bits64), 8);
   EXPECT_EQ(primitive_size({Op::block_set}, 2, Width::bits64), 4);
-  EXPECT_EQ(primitive_size({.op = Op::block_set, .immediate = true}, 2, Width::bits64), 1);
+  EXPECT_EQ(primitive_size({.op = Op::block_set, .immediate = true}, 2, Width::bits64), 4);
+  EXPECT_EQ(primitive_size({.op = Op::array_set, .immediate = true}, 3, Width::bits64), 1);
   EXPECT_EQ(primitive_size({Op::box_number, Kind::int32}, 1, Width::bits64), 6);
   EXPECT_EQ(primitive_size({Op::unbox_number, Kind::int64}, 1, Width::bits32), 4);
   EXPECT_EQ(primitive_size(conversion(Kind::value, Kind::int64), 1, Width::bits32), 12);

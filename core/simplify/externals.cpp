@@ -1,4 +1,4 @@
-#include "simplify/polymorphic_compare.h"
+#include "simplify/externals.h"
 
 #include <algorithm>
 
@@ -24,6 +24,17 @@ constexpr auto comparisons = std::to_array<Comparison>({
 });
 
 }  // namespace
+
+auto external_result_type(Simplifier& s, const Apply& apply) -> Type {
+  const std::string_view name = s.terms[s.terms[apply.external].name];
+  if ((name != "caml_array_make" && name != "caml_make_vect") || apply.args.size != 2) return {};
+  const auto element = prove_number_kind(s.typing(), s.terms[apply.args][1]);
+  // The array can be changed, so one integer in it does not make all of them integers.
+  const ArrayKind kind = !element                   ? ArrayKind::generic
+                         : element == Kind::float64 ? ArrayKind::floats
+                                                    : ArrayKind::values;
+  return s.types.add(Array{.element = kind, .length = s.terms[apply.args][0]});
+}
 
 auto specialise_comparison(Simplifier& s, const Apply& apply) -> std::optional<Cursor> {
   Terms& terms = s.terms;
