@@ -31,11 +31,14 @@ class Builder {
   // Makes a call, of which only `kind`, `callee`, `external` and `args` are filled in, and gives its result.
   virtual auto call(Apply apply) -> Simple = 0;
 
-  // Raises `exception` unless the naked immediate `condition` is 1.
-  virtual void check(Simple condition, Simple exception) = 0;
+  // Writes some code and gives its result.
+  using Arm = std::function<Simple()>;
+
+  // Raises `exception` unless `condition` gives the naked immediate 1. As in OxCaml, what the condition binds
+  // is out of scope afterwards.
+  virtual void check(const Arm& condition, Simple exception) = 0;
 
   // Chooses on a naked immediate that is 1 or 0. Both arms give a result of `kind`.
-  using Arm = std::function<Simple()>;
   virtual auto choose(Simple condition, Kind kind, const Arm& if_one, const Arm& if_zero) -> Simple = 0;
 
   // A symbol for constant data, shared with equal data if it is immutable.
@@ -45,7 +48,9 @@ class Builder {
   [[noreturn]] virtual void refuse(std::string message) = 0;
 };
 
-// Gives the value of a Lambda primitive on evaluated arguments. Conversion itself handles `&&`, `||` and `raise`.
-auto lower_primitive(Builder& builder, const lambda::Primitive& primitive, std::span<const Simple> args) -> Simple;
+// Gives the value of a Lambda primitive on evaluated arguments. Conversion itself handles `&&`, `||` and
+// `raise`.
+auto lower_primitive(Builder& builder, const lambda::Primitive& primitive, std::span<const Simple> args)
+    -> Simple;
 
 }  // namespace flambdascope

@@ -162,11 +162,12 @@ void Converter::branch(Simple condition, const Jump& if_one, const Jump& if_zero
   terminate(Switch{condition, terms_.list({flambdascope::Arm{0, if_zero}, flambdascope::Arm{1, if_one}})});
 }
 
-void Converter::check(Simple condition, Simple exception) {
+void Converter::check(const Arm& condition, Simple exception) {
   const ContId passed = bind("ok", Entries::one);
   const ContId failed = bind({.cont = new_continuation("fail"), .is_cold = true}, Entries::one, {}, false);
+  const Simple holds = condition();
   const Jump pass = jump_to(passed);
-  branch(condition, pass, jump_to(failed));
+  branch(holds, pass, jump_to(failed));
   if (enter(failed)) raise(exception, RaiseKind::regular);
   enter(passed);
 }

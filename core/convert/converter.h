@@ -57,7 +57,7 @@ class Converter final : public Builder {
   using Builder::emit;
   auto emit(const Primitive& primitive, std::span<const Simple> args) -> Simple override;
   auto call(Apply apply) -> Simple override { return call(apply, call_destination); }
-  void check(Simple condition, Simple exception) override;
+  void check(const Arm& condition, Simple exception) override;
   auto choose(Simple condition, Kind kind, const Arm& if_one, const Arm& if_zero) -> Simple override;
   auto declare(const StaticData& data) -> Simple override;
   [[noreturn]] void refuse(std::string message) override;

@@ -21,13 +21,19 @@ auto empty(const Use& use, StaticData::Form form) -> Simple {
 }
 
 // Without its sign a negative index is above every bound.
-void check_bound(Builder& to, Kind kind, Simple index, Simple bound) {
+void check_bound(const Use& use, Kind kind, const Builder::Arm& find_bound) {
+  Builder& to = use.to;
   Terms& terms = to.terms();
   const Simple message =
       to.declare({.form = StaticData::Form::string, .text = terms.intern("index out of bounds")});
   const Simple constructor = terms.predefined_exception("Invalid_argument");
   const Simple exception = to.declare({.fields = terms.list({constructor, message})});
-  to.check(to.emit({.op = Op::int_lt, .kind = kind, .is_unsigned = true}, {index, bound}), exception);
+  const auto is_within = [&] {
+    const Simple bound = find_bound();
+    return to.emit({.op = Op::int_lt, .kind = kind, .is_unsigned = true},
+                   {unwrap(to, kind, use.args[1]), bound});
+  };
+  to.check(is_within, exception);
 }
 
 // `op` on an array of the use's kind, whose elements are known to be of `kind`.
@@ -49,7 +55,7 @@ auto by_element_kind(const Use& use, Op probe, const Access& access) -> Simple {
 }
 
 void check_array_index(const Use& use) {
-  if (!use.source.unsafe) check_bound(use.to, Kind::value, use.args[1], array_length(use));
+  if (!use.source.unsafe) check_bound(use, Kind::value, [&] { return array_length(use); });
 }
 
 auto accessed_kind(const Use& use) -> Kind {
@@ -72,9 +78,10 @@ auto shortened(Builder& to, Simple length, int64_t spare) -> Simple {
 auto checked_offset(const Use& use) -> Simple {
   if (!use.source.unsafe) {
     const int64_t bytes = use.source.index / 8;
-    Simple bound = use.to.emit({.op = Op::string_length}, {use.args[0]});
-    if (bytes > 1) bound = shortened(use.to, bound, bytes - 1);
-    check_bound(use.to, Kind::immediate, unwrap(use.to, Kind::immediate, use.args[1]), bound);
+    check_bound(use, Kind::immediate, [&] {
+      const Simple length = use.to.emit({.op = Op::string_length}, {use.args[0]});
+      return bytes > 1 ? shortened(use.to, length, bytes - 1) : length;
+    });
   }
   return unwrap(use.to, Kind::immediate, use.args[1]);
 }

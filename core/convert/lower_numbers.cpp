@@ -60,9 +60,10 @@ auto division(const Use& use, Op op) -> Simple {
   const Kind kind = use.source.kind;
   if (!use.source.unsafe) {
     Terms& terms = use.to.terms();
-    const Simple divisor = unwrap(use.to, kind, use.args[1]);
-    const Simple is_not_zero =
-        use.to.emit({.op = Op::int_ne, .kind = kind}, {divisor, terms.constant(kind, 0)});
+    const auto is_not_zero = [&] {
+      return use.to.emit({.op = Op::int_ne, .kind = kind},
+                         {unwrap(use.to, kind, use.args[1]), terms.constant(kind, 0)});
+    };
     use.to.check(is_not_zero, terms.predefined_exception("Division_by_zero"));
   }
   return binary(use, op, kind);

@@ -37,8 +37,8 @@ class Transcriber final : public Builder {
     const External external = terms_[apply.external];
     return named(std::string(terms_[external.native_name]) + list(terms_[apply.args]), external.result);
   }
-  void check(Simple condition, Simple exception) override {
-    checks_ += fmt::format("{} or raise {}; ", text(condition), text(exception));
+  void check(const Arm& condition, Simple exception) override {
+    checks_ += fmt::format("{} or raise {}; ", text(condition()), text(exception));
   }
   auto choose(Simple condition, Kind kind, const Arm& if_one, const Arm& if_zero) -> Simple override {
     return named(fmt::format("{} ? {} : {}", text(condition), text(if_one()), text(if_zero())), kind);

@@ -93,8 +93,7 @@ TEST(Faithfulness, ProgramsAllocateWhatOxCamlsCodeDoes) {
       const auto words =
           run_capturing(shared_compiler().compile(program, {.level = level}), RunStage::simplified)
               .result.counts.words;
-      EXPECT_NEAR(static_cast<double>(words), expected, (expected * 0.03) + 20)
-          << name << " at -O" << level_name(level);
+      EXPECT_NEAR(static_cast<double>(words), expected, 10) << name << " at -O" << level_name(level);
     }
   }
   EXPECT_EQ(programs, 24);
@@ -115,7 +114,10 @@ TEST(Rounds, ALaterOneLiftsNoLoadAboveItsSymbol) {
     let t = (Sys.opaque_identity 41, 0)
     let[@inline never] f c = let p = if c then t else t in Some (fst p)
     let () = match f true with Some n -> print_int n | None -> ())");
-  const Compilation result = shared_compiler().compile(program, {.level = Level::o1, .rounds = 2});
+  // So that only flow analysis finds `p` to be `t`, and the load is new to the second round.
+  const auto disabled = RuleSet().set(static_cast<size_t>(Rule::unbox_parameter));
+  const Compilation result =
+      shared_compiler().compile(program, {.level = Level::o1, .disabled = disabled, .rounds = 2});
   EXPECT_EQ(run_capturing(result, RunStage::simplified).out, "41");
 }
 
