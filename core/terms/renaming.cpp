@@ -7,10 +7,13 @@
 namespace flambdascope {
 namespace {
 
-// The chain `inner`, continued by `outer`.
+// Functions that each only call the one before would otherwise make chains as long as the program.
+constexpr size_t most_inner_links = 24;
+
+// The innermost part of the chain `inner`, continued by `outer`.
 auto join_chains(Terms& terms, InliningId inner, InliningId outer) -> InliningId {
   std::vector<InliningId> links;
-  for (; inner; inner = terms[inner].call.inlining) links.push_back(inner);
+  for (; inner && links.size() < most_inner_links; inner = terms[inner].call.inlining) links.push_back(inner);
   for (; !links.empty(); links.pop_back()) {
     const Inlining& link = terms[links.back()];
     outer = terms.add(Inlining{link.callee, {link.call.span, outer}});

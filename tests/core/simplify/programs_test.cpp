@@ -148,6 +148,12 @@ TEST(Limits, FunctionsMayNestTo250Deep) {
   EXPECT_NE(refusal_of(nested(251)).find("nested more than 250 deep"), std::string::npos);
 }
 
+TEST(Limits, AChainOfWrappersKeepsOnlyAShortHistory) {
+  std::string source = "let f0 x = x + 1\n";
+  for (int i = 1; i < 400; ++i) source += "let f" + std::to_string(i) + " x = f" + std::to_string(i - 1) + " x\n";
+  EXPECT_LT(shared_compiler().compile(read_program(source), {}).terms.next_id<Inlining>().index, 400U * 30);
+}
+
 TEST(Limits, InliningThatDoublesAtEachStepIsStopped) {
   std::string source = "let[@inline] f0 g = g ()\n";
   for (int i = 1; i < 40; ++i)
