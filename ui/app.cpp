@@ -1,6 +1,7 @@
 #include "ui/app.h"
 
 #include <algorithm>
+#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "ui/model/open_request.h"
@@ -82,6 +83,8 @@ class App::State {
   Fonts fonts = load_fonts();
   Screen screen;
   bool is_dark = false;
+  double frame_ms = 0;                     // To build the last frame, without drawing it.
+  double slowest_frame_ms = 0;             // Since the last `open`.
   std::optional<double> pointer_moved_at;  // Nothing after a key or a click, which puts tooltips away.
   std::optional<double> tooltip_in;
   std::vector<std::pair<std::string, ImRect>> widgets;
@@ -91,9 +94,13 @@ App::App(Platform& platform) : state_(std::make_unique<State>(platform)) {}
 App::~App() = default;
 
 void App::frame() {
+  const auto start = std::chrono::steady_clock::now();
   if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) handle_keys(state_->session);
   state_->session.update(ImGui::GetTime());
   state_->draw();
+  state_->frame_ms =
+      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  state_->slowest_frame_ms = std::max(state_->slowest_frame_ms, state_->frame_ms);
 }
 
 auto App::next_frame_in() const -> std::optional<double> {
@@ -107,7 +114,10 @@ void App::open_files(std::vector<SourceFile> files) {
   state_->session.restart();
 }
 
-void App::open(std::string_view json) { apply_open_request(state_->session, json); }
+void App::open(std::string_view json) {
+  state_->slowest_frame_ms = 0;
+  apply_open_request(state_->session, json);
+}
 
 auto App::busy() const -> bool { return state_->session.is_compiling(); }
 
@@ -122,6 +132,8 @@ auto App::state() const -> std::string {
       {"error", error != nullptr ? Json(format_diagnostic(*error)) : Json()},
       {"warnings", std::ranges::count(session.diagnostics(), Severity::warning, &Diagnostic::severity)},
       {"busy", busy()},
+      {"frame_ms", state_->frame_ms},
+      {"slowest_frame_ms", state_->slowest_frame_ms},
       {"running", session.is_running()},
       {"run", nullptr},
       {"keys", session.keys == Keys::editor ? "editor" : "steps"},

@@ -18,6 +18,7 @@ struct ServiceRequest {
   Task task = Task::trace;
   std::vector<SourceFile> files{};
   Options options{};
+  std::string function{};  // The one to keep, if the trace is too large to keep whole.
 };
 
 struct RunSummary {
@@ -44,6 +45,7 @@ struct ServiceResponse {
   std::vector<SourceFile> library_sources{};  // Those that the trace's places name.
   std::optional<RunPair> runs{};
   std::vector<Cost> costs{};  // With a trace.
+  bool is_narrowed = false;
 };
 
 auto encode(const ServiceRequest& request) -> std::string;

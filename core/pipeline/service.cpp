@@ -66,7 +66,10 @@ class Service::State {
     response.diagnostics = program.diagnostics;
     if (program.has_errors()) return;
     request.options.trace = request.task == ServiceRequest::Task::trace;
-    Compilation compilation = compiler_.compile(program, request.options);
+    Compilation compilation = compiler_.compile(program, request.options, {.function = request.function});
+    response.is_narrowed = compilation.narrowing.has_value();
+    if (compilation.narrowing)
+      response.diagnostics.insert(response.diagnostics.begin(), *compilation.narrowing);
     if (request.task == ServiceRequest::Task::run) {
       response.runs = {run(compilation, RunStage::raw, cancelled),
                        run(compilation, RunStage::simplified, cancelled)};

@@ -9,8 +9,8 @@ const program = readFileSync(inRepository("tests/bench/forty_lines.ml"), "utf8")
 /** @param {string} what @param {number} value @param {number} target @param {string} unit */
 function report(what, value, target, unit) {
   const verdict = value <= target ? "ok" : "MISSED";
-  const figure = `${value.toFixed(0).padStart(6)} ${unit}`;
-  console.log(`${what.padEnd(44)}${figure}${Number.isFinite(target) ? `   target ${target}: ${verdict}` : ""}`);
+  const figure = `${value.toFixed(value < 20 ? 1 : 0).padStart(6)} ${unit}`;
+  console.log(`${what.padEnd(52)}${figure}${Number.isFinite(target) ? `   target ${target}: ${verdict}` : ""}`);
   if (value > target) process.exitCode = 1;
 }
 
@@ -61,6 +61,30 @@ async function timeEdit(app) {
   return watch.evaluate(({ ms }) => ms);
 }
 
+/** 500 functions that each make 400 calls, as Lambda. Their trace has over a million steps. */
+function manyFunctions() {
+  const numbers = (/** @type {number} */ count) => Array.from({ length: count }, (_, index) => index + 1);
+  const calls = (/** @type {number} */ n) => numbers(400).map((index) => `(apply g/${2 * n} ${index})`);
+  const lets = numbers(500).map((n) => `f${n}/${2 * n - 1} = (function (g/${2 * n}) (seq ${calls(n).join(" ")}))`);
+  return `(unit Many "many.ml" 0 (imports)\n(let ${lets.join("\n")} in (makeblock 0)))`;
+}
+
+/** Seeks all over a program's trace. @param {App} app @param {string} name @param {string} text */
+async function timeSeeks(app, name, text) {
+  const { steps, error } = await app.open({ files: { [name]: text } });
+  if (error) throw new Error(error);
+  const seeks = [];
+  const frames = [];
+  for (let index = 1; index <= 40; ++index) {
+    seeks.push((await app.open({ step: Math.floor(((index * 0.618) % 1) * steps) })).slowest_frame_ms);
+    await app.page.mouse.move(5, 5 + (index % 2));
+    await app.page.waitForTimeout(50);
+    frames.push((await app.state()).frame_ms);
+  }
+  report(`${name}, ${steps} steps: slowest seek`, Math.max(...seeks), 16, "ms");
+  report(`${name}: slowest frame at rest`, Math.max(...frames), 4, "ms");
+}
+
 const browser = await launchChromium();
 try {
   report("size of the page", statSync(pagePath).size / 1000, 4000, "kB");
@@ -77,6 +101,12 @@ try {
 
   const calls = await timeOpen(app, { files: { "calls.lambda": longChainOfCalls(100_000) } });
   report("100,000 sequential calls, no stack overflow", calls, Infinity, "ms");
+
+  const format = inRepository("build/native/lib/flambdascope/stdlib/camlinternalFormat.ml");
+  await timeSeeks(app, "formats.ml", readFileSync(format, "utf8"));
+  await timeSeeks(app, "many.lambda", manyFunctions());
+  const tests = Array.from({ length: 1000 }, (_, index) => `if g ${index} then g 0 |> ignore;`).join("\n");
+  await timeSeeks(app, "branches.ml", `let f g =\n${tests} ()`);
 } finally {
   await browser.close();
 }

@@ -82,6 +82,28 @@ TEST_F(SessionTest, SkipsMinorStepsUnlessAsked) {
   EXPECT_EQ(sentence(), "three");
 }
 
+TEST_F(SessionTest, AsksAgainForTheFunctionChosenInANarrowedTrace) {
+  const auto narrowed = [&] {
+    answer({encode(ServiceResponse{.trace = trace_of(platform.job.value().files[0]), .is_narrowed = true})});
+  };
+  session.restart();
+  wait(0);
+  narrowed();
+  EXPECT_FALSE(platform.job);
+  session.stepper()->set_filter({.family = {0}});
+  wait(0);
+  EXPECT_EQ(platform.job.value().function, "A");
+  narrowed();
+  wait(1);
+  EXPECT_FALSE(platform.job);
+}
+
+TEST_F(SessionTest, OpeningAStepAloneCompilesNothing) {
+  apply_open_request(session, R"({"step": 2})");
+  EXPECT_FALSE(session.is_compiling());
+  EXPECT_EQ(sentence(), "two");
+}
+
 TEST_F(SessionTest, KeepsItsPlaceWhenLinesAreAddedAbove) {
   session.advance(1);
   buffer().paste("new\nlines\n");

@@ -61,6 +61,9 @@ void apply_open_request(Session& session, std::string_view json) {
 
   if (has("files")) session.workspace.replace(files_of(request["files"]));
   session.keys = Keys::steps;
+  const bool only_seeks = has("step") && !has("files") && !has("width") && !has("level");
+  if (only_seeks && session.recording() != nullptr && !session.is_compiling())
+    return session.stepper()->seek(step);
   session.set_options(options);
   if (has("files") || has("step")) session.restart(step);
 }

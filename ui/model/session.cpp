@@ -24,6 +24,10 @@ void Session::update(double now) {
   if (job_) {
     if (const auto result = platform_.take_job_result()) finish(*result);
   }
+  if (narrowed_to_ && !is_compiling() && !chosen_function().empty() && chosen_function() != narrowed_to_) {
+    narrowed_to_.reset();
+    invalidate(now);
+  }
   if (const auto time = wake_time(); !time || *time > now) return;
   if (job_) platform_.cancel_job();
   start(compile_due_ ? ServiceRequest::Task::trace : ServiceRequest::Task::run);
@@ -38,6 +42,11 @@ auto Session::wake_time() const -> std::optional<double> {
 auto Session::is_compiling() const -> bool {
   return compile_due_ || seen_revision_ != workspace.revision() ||
          (job_ && job_->request.task == ServiceRequest::Task::trace);
+}
+
+auto Session::chosen_function() const -> std::string {
+  return stepper_ && stepper_->filter().family ? std::string(recording_->name_of(stepper_->filter().family))
+                                               : "";
 }
 
 void Session::invalidate(double due) {
@@ -93,7 +102,7 @@ auto Session::is_running() const -> bool {
 void Session::start(ServiceRequest::Task task) {
   if (task == ServiceRequest::Task::run) wants_run_ = false;
   compile_due_.reset();
-  job_ = Job{{task, workspace.files(), options_}, now_};
+  job_ = Job{{task, workspace.files(), options_, chosen_function()}, now_};
   platform_.start_job(encode(job_->request));
 }
 
@@ -113,6 +122,7 @@ void Session::finish(const JobResult& result) {
   diagnostics_ = std::move(response.diagnostics);
   checked_files_ = request.files;
   ++checks_;
+  narrowed_to_ = response.is_narrowed ? std::optional(request.function) : std::nullopt;
   if (response.trace && !response.trace->steps.empty()) adopt(std::move(response), std::move(request.files));
   early_moves_ = 0;
 }

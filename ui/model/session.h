@@ -65,6 +65,7 @@ class Session {
     double started = 0;
   };
 
+  auto chosen_function() const -> std::string;
   void invalidate(double due);
   void start(ServiceRequest::Task task);
   void finish(const JobResult& result);
@@ -80,6 +81,7 @@ class Session {
 
   std::unique_ptr<Recording> recording_;
   std::optional<Stepper> stepper_;
+  std::optional<std::string> narrowed_to_;  // If the trace has the simplifier's steps for one function only.
   uint64_t generation_ = 0;
   std::optional<trace::StepId> restart_at_ = trace::StepId{0};
   int early_moves_ = 0;
