@@ -44,6 +44,10 @@ constexpr FormText forms[] = {
     {"'a", pure, 6, "(let $s = match %m(int) land 3 with 0 -> %k(shape) | 1 -> %k(shape) | 2 -> %k(shape) | _ -> %s(shape) in\nmatch $s with Blank -> %k('a) | Line $x | Rect (_, $x) -> %s('a; $s : shape; $x : int) | Disc $r -> %s('a; $r : float) | _ -> %s('a; $s : shape))"},
     {"'a", pure, 6, "(let $p = if %m(bool) then (%o('b), %o('c)) else (%k('b), %k('c)) in\n%r('a; $p : 'b * 'c; (fst $p) : 'b; (snd $p) : 'c))"},
     {"'a", effect, 4, "(let $p = try if %m(bool) then raise Exit; %s('b) with Exit -> %s('b) in\n%r('a; $p : 'b))"},
+    {"'a", effect, 4, "(let $v = Sys.opaque_identity %s(shape) in let $s = if flip () then %k(shape) else match $v with Line _ | Rect _ -> $v | _ -> %k(shape) in\nmatch $s with Line $x -> %s('a; $x : int) | Rect (_, $x) -> %s('a; $x : int) | _ -> %s('a; $s : shape))"},
+    {"'a", effect, 3, "(let $v = Sys.opaque_identity %s('b + 'c) in let $s : %t('b + 'c) = if flip () then $v else %k('b + 'c) in\n%r('a; $v : 'b + 'c; $s : 'b + 'c))"},
+    // Loads say that a block has at least so many fields, which does not make it equal to a block of just those.
+    {"'a", effect, 2, "(let $t = Sys.opaque_identity (%k('s), %k(int), 3) in let ($x, $y, _) = if flip () then $t else (%k('s), 1, 2) in\nlet $p = let ($a, $b, _) = $t in ($a, $b) in w_bool (Sys.opaque_identity $p = ($x, $y)); w_int (Obj.size (Obj.repr $p));\n%r('a; $p : 's * int))"},
     // A value that is tested again once something is known about it.
     {"'a", pure, 4, "(let $v = Sys.opaque_identity %s(shape) in\nlet $x = match $v with Line _ | Dot -> %s('b; $v : shape) | Rect ($n, _) -> %s('b; $v : shape; $n : int) | _ -> %k('b) in\nmatch $v with Line $n | Rect (_, $n) -> %s('a; $n : int; $x : 'b) | _ -> %s('a; $v : shape; $x : 'b))"},
     {"'a", pure, 3, "(let $c = Sys.opaque_identity %k(colour) in match $c with Red | Blue | Cyan ->\n(match $c with Red -> %k('a) | Green -> %k('a) | Blue -> %k('a) | Cyan -> %k('a) | Pink -> %k('a)) | _ -> %s('a; $c : colour))"},
@@ -91,6 +95,8 @@ constexpr FormText forms[] = {
     {"'a", effect, 4, "(try if %s(bool) then %{raise|raise_notrace} (Stop %s(int)); %s('a; Stop : int thrower)\nwith Stop $n -> %s('a; $n : int))"},
     {"'a", effect, 3, "(match %s('b; Stop : int thrower) with $x -> %s('a; $x : 'b)\n| exception Stop $n -> %s('a; $n : int))"},
     {"'a", effect, 3, "(let exception $E of %t('d) in\ntry for $i = 0 to 3 do %s(unit; $i : int; $E : 'd thrower); if %s(bool; $i : int) then raise ($E %s('d; $i : int)) done; %s('a)\nwith $E $x -> %s('a; $x : 'd))"},
+    // Each evaluation of a local exception makes a different one.
+    {"'a", effect, 2, "(let%<local> $f $k = let exception $E in try $k $E with $E -> %s('a) in\n$f (fun $e -> ignore ($f (fun $d -> raise (if flip () then $e else $d))); %s('a)))"},
     {"'a", effect, 1, "(try %r('a) with $e -> %s(unit); raise $e)"},
     {"'a", effect, 40, "(if %s(bool) then %s('a) else raise (%v('d thrower) %o('d)))"},
     {"'a", effect, 6, "(raise (%v('d thrower) %o('d)))"},

@@ -16,7 +16,7 @@ constexpr std::pair<std::string_view, std::string_view> word_lists[] = {
     {"boundary", "max_int|min_int|(max_int - 1)|(min_int + 1)|1073741823|(-1073741824)|536870912|65536|46341"},
     // Used only where an int has 63 bits.
     {"wide", "2147483647|2147483648|(-2147483649)|4294967295|4294967296|9007199254740993|2305843009213693952"},
-    {"float", "0.|(-0.)|1.|(-1.)|0.5|2.|3.25|0.1|(-7.5)|1e308|5e-324|16777217.|nan|infinity|neg_infinity|(0. /. 0.)"},
+    {"float", "0.|0.|(-0.)|(-0.)|(-0.)|1.|(-1.)|0.5|2.|3.25|0.1|(-7.5)|1e308|5e-324|16777217.|nan|infinity|neg_infinity|(0. /. 0.)"},
     {"shift", "0|0|1|2|3|7|16|29|30"},
     {"compare", "=|<>|<|<=|>|>="},
     {"inline", "|||[@inline]|[@inline]|[@inline never]"},
@@ -27,6 +27,7 @@ constexpr std::pair<std::string_view, std::string_view> word_lists[] = {
 
 constexpr FormText forms[] = {
     {"int", leaf, 20, "%<small>"},
+    {"int", input, 14, "(roll ())"},
     {"int", leaf, 3, "%<boundary>"},
     {"int", leaf, 1, "%<wide>"},
     {"int", pure, 40, "(%o(int) %{+|+|-|-|*|land|lor|lxor} %o(int))"},
@@ -45,6 +46,8 @@ constexpr FormText forms[] = {
     {"int", pure, 4, "(%u('i).to_int %o('i))"},
     {"int", pure, 3, "(String.length %o(string))"},
     {"int", pure, 3, "(Array.length %m('d array))"},
+    {"int", pure, 2, "(Array.length (if %s(bool) then [|%k('d)|] else [|%k('d); %k('d)|]))"},
+    {"int", pure, 2, "(String.length (if %s(bool) then %k(string) else %k(string)))"},
     {"int", pure, 1, "(List.length %m('a list))"},
     {"int", pure, 3, "%m('a box).id"},
     {"int", effect, 6, "%v('d cell).%{hits|key}"},
@@ -67,12 +70,13 @@ constexpr FormText forms[] = {
     {"int", effect, 1, "(let $b = Bytes.make 4 %k(char) in Bytes.set $b (%o(int) land 3) %o(char); Bytes.get_uint16_le $b %{0|1|2|3})"},
 
     {"bool", leaf, 6, "%{true|false}"},
+    {"bool", input, 30, "(flip ())"},
     {"bool", pure, 24, "((%o(int) : int) %<compare> %o(int))"},
     {"bool", pure, 14, "(%v(int) %<compare> %<small>)"},
     {"bool", pure, 8, "((%o('s) : %t('s)) %<compare> %o('s))"},
     {"bool", pure, 3, "((%o(float) : float) %<compare> %o(float))"},
     {"bool", pure, 5, "(compare (%o('s) : %t('s)) %o('s) %<compare> 0)"},
-    {"bool", pure, 2, "(0 %<compare> compare (%o('s) : %t('s)) %o('s))"},
+    {"bool", pure, 5, "(0 %<compare> compare (%o('s) : %t('s)) %o('s))"},
     {"bool", pure, 2, "(any_compare %o('s) %o('s) %<compare> %{0|0|1|(-1)})"},
     {"bool", pure, 5, "(%{any_eq|any_ne|any_lt|any_le|any_gt|any_ge} %o('s) %o('s))"},
     {"bool", pure, 2, "(let $x = %s('s) in $x %<compare> $x)"},
@@ -93,6 +97,7 @@ constexpr FormText forms[] = {
     {"char", effect, 1, "(%o(string)).[%o(int) land 3]"},
 
     {"float", leaf, 8, "%<float>"},
+    {"float", input, 4, "[|0.; -0.; 1.5; nan|].(roll ())"},
     {"float", pure, 16, "(%o(float) %{+.|-.|*.|/.} %o(float))"},
     {"float", pure, 4, "(%o(float) %{+.|-.|*.|/.} %{0.|(-0.)|1.|(-1.)|2.})"},
     {"float", pure, 2, "(%{0.|(-0.)|1.|(-1.)} %{+.|-.|*.|/.} %o(float))"},
@@ -125,6 +130,8 @@ constexpr FormText forms[] = {
     {"string", pure, 1, "(string_of_bool %o(bool))"},
 
     {"colour", leaf, 1, "%{Red|Green|Blue|Cyan|Pink}"},
+    {"colour", input, 1, "[|Red; Green; Cyan; Pink|].(roll ())"},
+    {"shape", input, 6, "[|Blank; Line 4; Rect (5, 6); Disc 0.5|].(roll ())"},
     {"shape", leaf, 3, "%{Dot|Blank}"},
     {"shape", leaf, 3, "(Line %o(int))"},
     {"shape", leaf, 3, "(Rect (%o(int), %o(int)))"},
@@ -138,6 +145,8 @@ constexpr FormText forms[] = {
     {"'a * 'b", leaf, 1, "(%o('a), %o('b))"},
     {"'a + 'b", leaf, 1, "(Ok %o('a))"},
     {"'a + 'b", leaf, 1, "(Error %o('b))"},
+    {"'a + 'b", input, 1, "(if flip () then Ok %k('a) else Error %k('b))"},
+    {"'a option", input, 4, "(if flip () then Some %k('a) else None)"},
     {"'a option", leaf, 3, "None"},
     {"'a option", leaf, 8, "(Some %o('a))"},
     {"'a option", effect, 1, "(Option.map %o('b -> 'a) %o('b option))"},

@@ -46,6 +46,7 @@ struct Words {
 struct FormText {
   enum class Sort : uint8_t {
     leaf,    // Pure, and its holes have smaller types, so that it can end an expression.
+    input,   // A leaf whose value changes each time, so that repeated code takes many paths.
     pure,    // It has no effects but those of its holes.
     effect,  // It may read or write mutable state, print, raise, or call a function that does.
   };

@@ -40,7 +40,7 @@ auto candidates_for(Type type) -> const Candidates& {
     if (!Substitution().match(form.type, type)) continue;
     const bool is_general = !form.type->head && form.type->family != Family::boxed_integer;
     (is_general ? candidates.general : candidates.specific).push_back(&form);
-    if (form.sort == FormText::Sort::leaf) candidates.leaves.push_back(&form);
+    if (form.sort <= FormText::Sort::input) candidates.leaves.push_back(&form);
   }
   return candidates;
 }
@@ -160,7 +160,8 @@ class Generator {
   }
 
   auto make_plan(const Form& form, const Goal& goal) -> std::optional<Plan> {
-    if (form.sort == FormText::Sort::effect && !goal.may_have_effects) return std::nullopt;
+    const bool has_effects = form.sort == FormText::Sort::effect || form.sort == FormText::Sort::input;
+    if (has_effects && !goal.may_have_effects) return std::nullopt;
     Plan plan{&form};
     plan.types.match(form.type, goal.type);
     uint32_t hole_count = 0;
@@ -179,7 +180,7 @@ class Generator {
       }
     }
     // A form should fit the room that there is, and not waste it.
-    if (form.sort != FormText::Sort::leaf && hole_count > goal.size + 1) return std::nullopt;
+    if (form.sort > FormText::Sort::input && hole_count > goal.size + 1) return std::nullopt;
     const bool ends_items = form.sort == FormText::Sort::leaf && goal.type->head->name == "items";
     if (goal.size > 3 && (ends_items || (hole_count == 0 && random_.percent(90)))) return std::nullopt;
     return plan;
@@ -227,11 +228,34 @@ class Generator {
       const Type type = settle(binding.type, types, 1);
       scope_.push_back({with_names(binding.text, tree.id), type, tree.id});
     }
-    tree.append(expression(goal));
+    Tree filling = expression(goal);
+    for (size_t place = outer_size; place < scope_.size(); ++place) {
+      if (is_worth_printing(scope_[place], goal)) filling = after_printing(place, std::move(filling));
+    }
+    tree.append(std::move(filling));
     scope_.resize(outer_size);
     if (hole.bindings.empty()) return;
     std::erase_if(repeatable_,
                   [&](const Tree& each) { return std::ranges::count(outer_binders(each), tree.id) > 0; });
+  }
+
+  // A wrong value that nothing looks at is a fault missed, but dead code needs testing too.
+  auto is_worth_printing(const Variable& variable, const Goal& goal) -> bool {
+    return variable.uses == 0 && goal.may_have_effects && goal.type->family != Family::syntax &&
+           variable.type->family != Family::syntax && random_.percent(60);
+  }
+
+  auto after_printing(size_t place, Tree rest) -> Tree {
+    Tree probe{parse_type("probe"), true};
+    probe.append(printer(scope_[place].type) + " ");
+    probe.append(use(place, false));
+    Tree tree{rest.type, true};
+    tree.append("(");
+    tree.append(std::move(probe));
+    tree.append("; ");
+    tree.append(std::move(rest));
+    tree.append(")");
+    return tree;
   }
 
   // It favours the newest variables, and those that nothing has used.
