@@ -113,6 +113,7 @@ auto Campaign::report(uint64_t seed, Fault fault) -> Failure {
   Tree program = generate_program(seed, width_for(seed));
   const bool is_shrunk = ++times_seen_[fault.kind] <= shrunk_of_each_kind;
   if (is_shrunk) {
+    fmt::print(stderr, "Seed {} fails, and is being shrunk\n", seed);
     program = shrink(std::move(program), [&](const std::string& text) {
       const std::optional<Fault> found = find_fault(text, fault);
       if (!found || found->kind != fault.kind) return false;

@@ -16,10 +16,12 @@ namespace {
 constexpr unsigned time_limit_seconds = 120;
 constexpr std::string_view separator = "\n-- next program --\n";
 
-// A program calls `exit` only as its last item, where no handler is in the way.
+// A program calls `exit` only as its last item, where no handler is in the way. The programs share one
+// prelude, whose only state is `dice`.
 constexpr std::string_view harness = R"(exception Exited of int
 let exit status = raise (Exited status)
 let run program =
+  dice := 0;
   let status = try program (); 0 with Exited status -> status | _ -> 2 in
   print_string ("\nexit " ^ string_of_int status ^ "\n-- next program --\n")
 )";

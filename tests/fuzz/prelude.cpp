@@ -29,7 +29,7 @@ constexpr Definition definitions[] = {
     {"Stop", "exception Stop of int"},
     {"S", "module type S = sig val base : int val step : int -> int end"},
     {"Zero", "module Zero = struct let base = 0 let step x = x + 1 end"},
-    {"roll", "let dice = ref 0\nlet[@inline never] roll () = dice := (!dice * 75 + 74) mod 65537; (!dice lsr 3) land 3"},
+    {"dice roll", "let dice = ref 0\nlet[@inline never] roll () = dice := (!dice * 75 + 74) mod 65537; (!dice lsr 3) land 3"},
     {"flip", "let[@inline never] flip () = roll () < 2"},
     {"truncated", "let[@inline] truncated x = if abs_float x < 1e9 then int_of_float x else 0"},
     {"joined", "let joined a b = if String.length a > 20 || String.length b > 20 then b else a ^ b"},
