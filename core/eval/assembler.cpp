@@ -10,9 +10,17 @@ void Assembler::reserve(size_t registers) {
 
 auto Assembler::new_register(Kind kind) -> int32_t {
   const int32_t index = scratch();
-  if (kind != Kind::value) scope_.naked = image_.naked_registers.add({scope_.size, scope_.naked});
+  scope_.top = image_.registers.add({scope_.top, scope_.expression, kind == Kind::value});
+  registers_.resize(scope_.size);
+  registers_.push_back(scope_.top);
   ++scope_.size;
   return index;
+}
+
+void Assembler::note_use(int32_t operand, int32_t outside_loop) {
+  if (operand < 0) return;
+  uint32_t& last_use = image_.registers[registers_[operand]].last_use;
+  last_use = operand < outside_loop ? Register::whole_scope : std::max(last_use, scope_.expression);
 }
 
 auto Assembler::scratch() -> int32_t {

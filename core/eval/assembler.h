@@ -34,6 +34,9 @@ class Assembler {
   auto scope() const -> Scope { return scope_; }
   void enter(Scope scope) { scope_ = scope; }
   auto new_register(Kind kind) -> int32_t;
+  void begin_expression() { scope_.expression = ++expressions_; }
+  // The first `outside_loop` registers are defined before the innermost loop, so it may read them again.
+  void note_use(int32_t operand, int32_t outside_loop);
   // The first register out of scope. A call clobbers it, once it has read its operands.
   auto scratch() -> int32_t;
 
@@ -65,6 +68,8 @@ class Assembler {
 
   Image& image_;
   Scope scope_;
+  std::vector<Id<Register>> registers_;  // By index. Those in scope are up to date.
+  uint32_t expressions_ = 0;
   int32_t frame_size_ = 0;
   std::vector<int32_t> code_;
   std::vector<std::pair<uint32_t, SpanId>> places_;

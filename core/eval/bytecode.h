@@ -73,14 +73,20 @@ inline constexpr int handler = 3;  // A target, or 0. The exception goes in the 
 inline constexpr int size = 4;
 }  // namespace record
 
-// Which registers are in scope. Those that hold naked numbers form a chain, from the highest down.
-struct NakedRegister {
-  uint32_t index = 0;
-  Id<NakedRegister> next{};
+// Expressions are numbered as they are written, which is an order that only loops go back in. A register is
+// dead after the last one that reads it, and the collector then leaves it alone.
+struct Register {
+  static constexpr uint32_t whole_scope = UINT32_MAX;
+
+  Id<Register> below{};
+  uint32_t last_use = 0;
+  bool holds_value = false;
 };
+// The registers that are in scope form a chain, from the highest down.
 struct Scope {
   uint32_t size = 0;
-  Id<NakedRegister> naked{};
+  Id<Register> top{};
+  uint32_t expression = 0;
 };
 
 // An instruction that counts something, or at which the collector may run.

@@ -69,7 +69,7 @@ struct Image {
   std::vector<Value> predefined_exceptions;
   std::vector<Function> functions;
   std::vector<Site> sites;
-  Store<NakedRegister> naked_registers;
+  Store<Register> registers;
   std::vector<std::vector<Value>> layouts;
   std::vector<ExternalCall> external_calls;
   std::vector<Stop> stops;

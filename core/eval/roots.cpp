@@ -36,13 +36,10 @@ class Roots {
 
  private:
   void keep_frame(Value* frame, Scope scope) {
-    const auto& naked = machine_.image.naked_registers;
     for (uint32_t index = scope.size; index-- > 0;) {
-      if (scope.naked && naked[scope.naked].index == index) {
-        scope.naked = naked[scope.naked].next;
-      } else {
-        collection_.keep(frame[index]);
-      }
+      const Register& held = machine_.image.registers[scope.top];
+      if (held.holds_value && held.last_use >= scope.expression) collection_.keep(frame[index]);
+      scope.top = held.below;
     }
   }
 

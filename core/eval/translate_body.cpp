@@ -11,8 +11,9 @@ struct Target {
   const Handler* handler = nullptr;  // None for the body's own two.
   Label label{};
   int32_t first_param = 0;
-  Scope scope{};          // With the parameters.
-  int32_t loop_site = 0;  // If it is recursive.
+  Scope scope{};             // Without the parameters.
+  int32_t outside_loop = 0;  // How many registers are defined before the innermost loop around it.
+  int32_t loop_site = 0;     // If it is recursive.
 };
 
 // A few moves and a jump, written out of line.
@@ -47,6 +48,10 @@ class BodyTranslator {
       pending_.pop_back();
       out_.place(target.label);
       out_.enter(target.scope);
+      out_.begin_expression();
+      outside_loop_ = target.outside_loop;
+      bind(target.handler->params);
+      if (target.loop_site != 0) image_.sites[target.loop_site].scope = out_.scope();
       translate(terms_[target.handler->body]);
     }
     write_detours(catches_);
@@ -58,7 +63,9 @@ class BodyTranslator {
   auto target_of(ContId cont) -> Target& { return targets_[terms_[cont].local]; }
   auto operand(Simple simple) -> int32_t {
     if (!simple) return Image::unit_operand;
-    return simple.is_var() ? operand_of(simple.var()) : image_.operand_of(simple);
+    if (!simple.is_var()) return image_.operand_of(simple);
+    out_.note_use(operand_of(simple.var()), outside_loop_);
+    return operand_of(simple.var());
   }
   auto operands(Range<Simple> simples, Operands before = {}) -> Operands {
     for (const Simple simple : terms_[simples]) before.push_back(operand(simple));
@@ -145,13 +152,15 @@ class BodyTranslator {
   }
 
   void translate(const LetCont& let) {
-    const Scope outer = out_.scope();
+    const int32_t first_param = out_.scratch();
     for (const Handler& handler : terms_[let.handlers] | std::views::reverse) {
-      bind(handler.params);
-      target_of(handler.cont) = {&handler, out_.new_label(), static_cast<int32_t>(outer.size), out_.scope(),
+      target_of(handler.cont) = {&handler,
+                                 out_.new_label(),
+                                 first_param,
+                                 out_.scope(),
+                                 let.recursive ? first_param : outside_loop_,
                                  let.recursive ? out_.new_site() : 0};
       pending_.push_back(handler.cont);
-      out_.enter(outer);
     }
   }
 
@@ -316,6 +325,7 @@ class BodyTranslator {
   Operands operands_;  // These two are by variable.
   std::vector<uint32_t> uses_;
   std::vector<Target> targets_;
+  int32_t outside_loop_ = 0;
   std::vector<ContId> pending_;  // Handlers still to be written, the innermost last.
   std::vector<Detour> catches_;  // Where calls go when they raise.
 };

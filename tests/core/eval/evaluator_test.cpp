@@ -61,6 +61,17 @@ TEST(Evaluator, TailCallsAndGarbageTakeNoRoom) {
   EXPECT_GT(outcome.result.counts.words * 8, 20 * mebibyte);
 }
 
+TEST(Evaluator, AVariableKeepsNothingAliveAfterItsLastUse) {
+  const Outcome outcome = run(R"(
+    let () =
+      let weak = Weak.create 2 and early = ref 1 and looped = ref 2 in
+      Weak.set weak 0 (Some early);
+      Weak.set weak 1 (Some looped);
+      for _ = 1 to 2 do print_int !looped; print_char ' '; Gc.full_major () done;
+      print_string (string_of_bool (Weak.check weak 0)))");
+  EXPECT_EQ(outcome.out, "2 2 false");
+}
+
 TEST(Evaluator, AbandonedContinuationsAreCollected) {
   const Outcome outcome = run(R"(
     type _ Effect.t += Drop : unit Effect.t
