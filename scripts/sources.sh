@@ -52,6 +52,7 @@ fetch_sources() {
   source_package json nlohmann-json3 trixie 3.11.3
   source_package cli11 cli11 trixie 2.4.1
   source_package robin_map robin-map trixie 1.3.0
+  source_package dtl dtl trixie 1.21
   source_package sdl2 libsdl2 trixie 2.32.4
 
   once ocaml-5.3.0 quietly "Building OCaml's front end (about a minute)" \

@@ -142,6 +142,7 @@ auto App::state() const -> std::string {
       {"file", session.workspace.active().name},
       {"text", session.workspace.active().buffer.text()},
       {"sentence", ""},
+      {"compare", state_->screen.compare.shown},
       {"rows", state_->screen.tree.visible_rows()},
       {"changes", state_->screen.environment.visible_changes()},
       {"graph", {{"blocks", state_->screen.graph.block_count()}, {"zoom", state_->screen.graph.zoom()}}}};

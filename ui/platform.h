@@ -23,6 +23,11 @@ class Platform {
   // The job gives no result, and another may start at once.
   virtual void cancel_job() = 0;
 
+  // Gives the user a file of about this name, never in place of another. Says what became of it.
+  virtual auto save_file(const std::string& /*name*/, const std::string& /*contents*/) -> std::string {
+    return "Files cannot be saved here.";
+  }
+
   // ImGui units for each logical pixel. It is 1 where `io.DisplayFramebufferScale` carries the density.
   virtual auto scale() const -> float = 0;
   virtual auto prefers_dark() const -> bool = 0;

@@ -8,12 +8,20 @@ FLAMBDASCOPE_FIELDS(SourceFile, name, text)
 FLAMBDASCOPE_FIELDS(Diagnostic, severity, file, extent, message)
 FLAMBDASCOPE_FIELDS(Options, width, level, disabled, rewrite_limit, trace, inlining_parameters, rounds,
                     phantom_lets)
-FLAMBDASCOPE_FIELDS(ServiceRequest, task, files, options, function)
+FLAMBDASCOPE_FIELDS(ServiceRequest, task, files, options, function, other)
 FLAMBDASCOPE_FIELDS(Cost, sort, file, extent, reason, step, is_counted_elsewhere)
 FLAMBDASCOPE_FIELDS(LineTally, file, line, words, calls, indirect_calls)
 FLAMBDASCOPE_FIELDS(RunSummary, output, ending, is_cut_short, words, calls, indirect_calls, lines)
 FLAMBDASCOPE_FIELDS(RunPair, raw, simplified)
-FLAMBDASCOPE_FIELDS(ServiceResponse, diagnostics, trace, library_sources, runs, costs, is_narrowed)
+FLAMBDASCOPE_FIELDS(DiffRow, left, right, left_line, right_line, differs)
+FLAMBDASCOPE_FIELDS(ConstantPair, left, right, left_line, kind)
+FLAMBDASCOPE_FIELDS(LayoutPair::Cell, label, bytes)
+FLAMBDASCOPE_FIELDS(LayoutPair, what, left, right)
+FLAMBDASCOPE_FIELDS(Comparison::Step, index, line, title, function, sentence)
+FLAMBDASCOPE_FIELDS(Comparison::Side, size, steps, parting)
+FLAMBDASCOPE_FIELDS(Comparison, left, right, rows, constants, layouts, is_narrowed)
+FLAMBDASCOPE_FIELDS(ServiceResponse, diagnostics, trace, library_sources, runs, costs, is_narrowed,
+                    lambda_texts, fexpr_text, comparison, both_runs)
 
 auto encode(const ServiceRequest& request) -> std::string { return to_bytes(request); }
 auto encode(const ServiceResponse& response) -> std::string { return to_bytes(response); }

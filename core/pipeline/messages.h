@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ocaml/front_end.h"
+#include "pipeline/comparison.h"
 #include "pipeline/cost.h"
 #include "pipeline/options.h"
 #include "trace/trace.h"
@@ -14,11 +15,12 @@
 namespace flambdascope {
 
 struct ServiceRequest {
-  enum class Task : uint8_t { trace, run };
+  enum class Task : uint8_t { trace, run, print, compare, run_both };
   Task task = Task::trace;
   std::vector<SourceFile> files{};
   Options options{};
   std::string function{};  // The one to keep, if the trace is too large to keep whole.
+  Options other{};         // What `compare` and `run_both` set against `options`.
 };
 
 struct RunSummary {
@@ -46,6 +48,10 @@ struct ServiceResponse {
   std::optional<RunPair> runs{};
   std::vector<Cost> costs{};  // With a trace.
   bool is_narrowed = false;
+  std::vector<std::string> lambda_texts{};  // These two answer `print`.
+  std::string fexpr_text{};
+  std::optional<Comparison> comparison{};
+  std::vector<RunSummary> both_runs{};  // Simplified under `options`, and under `other`.
 };
 
 auto encode(const ServiceRequest& request) -> std::string;

@@ -65,12 +65,28 @@ class Service::State {
     const Program& program = read(std::move(request.files));
     response.diagnostics = program.diagnostics;
     if (program.has_errors()) return;
-    request.options.trace = request.task == ServiceRequest::Task::trace;
+    using Task = ServiceRequest::Task;
+    request.options.trace = request.other.trace =
+        request.task == Task::trace || request.task == Task::compare;
     Compilation compilation = compiler_.compile(program, request.options, {.function = request.function});
     response.is_narrowed = compilation.narrowing.has_value();
     if (compilation.narrowing)
       response.diagnostics.insert(response.diagnostics.begin(), *compilation.narrowing);
-    if (request.task == ServiceRequest::Task::run) {
+    if (request.task == Task::print) {
+      for (const Program::Unit& unit : program.units) response.lambda_texts.push_back(unit.text);
+      response.fexpr_text = result_text(compilation);
+      return;
+    }
+    if (request.task == Task::compare) {
+      response.comparison = compare(compilation, compiler_.compile(program, request.other));
+      return;
+    }
+    if (request.task == Task::run_both) {
+      response.both_runs = {run(compilation, RunStage::simplified, cancelled),
+                            run(compiler_.compile(program, request.other), RunStage::simplified, cancelled)};
+      return;
+    }
+    if (request.task == Task::run) {
       response.runs = {run(compilation, RunStage::raw, cancelled),
                        run(compilation, RunStage::simplified, cancelled)};
       return;

@@ -22,6 +22,24 @@ auto Selection::of_node(const Recording& recording, NodeId node) -> Selection {
   return selection;
 }
 
+auto Selection::of_extent(const Recording& recording, std::string_view file, const Extent& extent)
+    -> Selection {
+  const auto is_there = [&](PlaceId place) {
+    return place && recording[place].extent == extent && recording.file_of(place) == file;
+  };
+  for (NameId name{0}; name.index < recording.trace.names.size(); ++name.index) {
+    const trace::Name& entry = recording.trace.names[name.index];
+    if (entry.sort == trace::Name::Sort::variable && is_there(entry.place) &&
+        recording.trace.names[trace::original_of(recording.trace, name).index].place == entry.place)
+      return of_name(recording, name);
+  }
+  Selection selection;
+  for (PlaceId place{0}; !selection.place_ && place.index < recording.trace.places.size(); ++place.index) {
+    if (is_there(place)) selection.place_ = place;
+  }
+  return selection;
+}
+
 auto Selection::at_source(const Recording& recording, std::string_view file, const SourceMap& map,
                           size_t offset, std::string_view word) -> Selection {
   Selection best;

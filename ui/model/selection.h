@@ -13,6 +13,8 @@ class Selection {
   // A continuation's handler and a variable's binding light up with it.
   static auto of_name(const Recording& recording, trace::NameId name) -> Selection;
   static auto of_node(const Recording& recording, trace::NodeId node) -> Selection;
+  // The variable that is bound exactly there, or else the rows that came from there.
+  static auto of_extent(const Recording& recording, std::string_view file, const Extent& extent) -> Selection;
   // The variable that `word` binds at this offset of a file, or else the rows that came from around there.
   static auto at_source(const Recording& recording, std::string_view file, const SourceMap& map,
                         size_t offset, std::string_view word) -> Selection;

@@ -28,15 +28,36 @@ void Session::update(double now) {
     narrowed_to_.reset();
     invalidate(now);
   }
-  if (const auto time = wake_time(); !time || *time > now) return;
+  const auto time = wake_time();
+  const auto question = std::exchange(question_, std::nullopt);
+  if (!time || *time > now) return;
   if (job_) platform_.cancel_job();
+  if (question && !compile_due_ && !wants_run_) return start(question->task, question->other);
   start(compile_due_ ? ServiceRequest::Task::trace : ServiceRequest::Task::run);
 }
 
 auto Session::wake_time() const -> std::optional<double> {
   if (seen_revision_ != workspace.revision()) return now_;
   if (compile_due_) return job_ ? std::max(*compile_due_, job_->started + patience) : *compile_due_;
-  return wants_run_ && !job_ ? std::optional(now_) : std::nullopt;
+  if (!wants_run_ && !question_) return std::nullopt;
+  if (is_answering()) return job_->started + patience;
+  return job_ ? std::nullopt : std::optional(now_);
+}
+
+auto Session::is_answering() const -> bool {
+  return job_ && job_->request.task != ServiceRequest::Task::trace &&
+         job_->request.task != ServiceRequest::Task::run;
+}
+
+auto Session::ask(ServiceRequest::Task task, const Options& other) -> std::shared_ptr<const ServiceResponse> {
+  if (is_compiling()) return nullptr;
+  const ServiceRequest request{.task = task, .options = options_, .other = other};
+  Answer& answer = answers_[task];
+  const std::string question = encode(request);
+  if (answer.question == question && (answer.response || (job_ && job_->request.task == task)))
+    return answer.response;
+  question_ = request;
+  return nullptr;
 }
 
 auto Session::is_compiling() const -> bool {
@@ -53,6 +74,8 @@ void Session::invalidate(double due) {
   cancel_run();
   runs_.reset();
   run_failure_.clear();
+  question_.reset();
+  answers_.clear();
   compile_due_ = due;
 }
 
@@ -99,19 +122,26 @@ auto Session::is_running() const -> bool {
   return wants_run_ || (job_ && job_->request.task == ServiceRequest::Task::run);
 }
 
-void Session::start(ServiceRequest::Task task) {
+void Session::start(ServiceRequest::Task task, const Options& other) {
   if (task == ServiceRequest::Task::run) wants_run_ = false;
   compile_due_.reset();
-  job_ = Job{{task, workspace.files(), options_, chosen_function()}, now_};
+  job_ = Job{{task, workspace.files(), options_, chosen_function(), other}, now_};
+  if (is_answering()) answers_[task] = {encode({.task = task, .options = options_, .other = other}), nullptr};
   platform_.start_job(encode(job_->request));
 }
 
 void Session::finish(const JobResult& result) {
+  const bool is_answer = is_answering();
   ServiceRequest request = std::move(job_->request);
   job_.reset();
   ServiceResponse response = result.failure.empty()
                                  ? decode_response(result.response)
                                  : ServiceResponse{.diagnostics = {{.message = result.failure}}};
+  if (is_answer) {
+    if (const auto asked = answers_.find(request.task); asked != answers_.end())
+      asked->second.response = std::make_shared<const ServiceResponse>(std::move(response));
+    return;
+  }
   if (request.task == ServiceRequest::Task::run) {
     runs_ = std::move(response.runs);
     const auto error = std::ranges::find_if(response.diagnostics, is_error);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -56,6 +57,11 @@ class Session {
   auto runs() const -> const std::optional<RunPair>& { return runs_; }
   auto run_failure() const -> const std::string& { return run_failure_; }
 
+  // The answer to a further task on the present files and options, or null until it has come. A panel asks
+  // in each frame that it wants it.
+  auto ask(ServiceRequest::Task task, const Options& other = {}) -> std::shared_ptr<const ServiceResponse>;
+  auto platform() -> Platform& { return platform_; }
+
   Workspace workspace;
   Keys keys = Keys::steps;
 
@@ -65,9 +71,15 @@ class Session {
     double started = 0;
   };
 
+  struct Answer {
+    std::string question;  // Its request without the files, encoded.
+    std::shared_ptr<const ServiceResponse> response;
+  };
+
+  auto is_answering() const -> bool;
   auto chosen_function() const -> std::string;
   void invalidate(double due);
-  void start(ServiceRequest::Task task);
+  void start(ServiceRequest::Task task, const Options& other = {});
   void finish(const JobResult& result);
   void adopt(ServiceResponse response, std::vector<SourceFile> files);
 
@@ -78,6 +90,8 @@ class Session {
   std::optional<double> compile_due_ = 0;
   bool wants_run_ = false;
   std::optional<Job> job_;
+  std::optional<ServiceRequest> question_;
+  std::map<ServiceRequest::Task, Answer> answers_;
 
   std::unique_ptr<Recording> recording_;
   std::optional<Stepper> stepper_;

@@ -13,7 +13,7 @@
 
 namespace flambdascope::ui {
 
-enum class Pane : uint8_t { none, source, tree, graph, environment, run };
+enum class Pane : uint8_t { none, source, tree, graph, environment, run, compare };
 // The tabs of the panel under the source.
 enum class Report : uint8_t { output, explain, inlining };
 
@@ -23,6 +23,7 @@ struct Preferences {
   float zoom = 1;
   trace::Detail detail = trace::Detail::plain;
   Pane enlarged = Pane::none;
+  std::string function_search{};
   Report report = Report::output;
   std::optional<size_t> cost_to_show{};  // The gutter asks, and the Explain tab answers.
 };

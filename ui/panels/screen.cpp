@@ -47,6 +47,8 @@ void Screen::draw(Context& ui, ImRect area) {
   area = inset(area, ui.px(gap, gap));
   draw_toolbar(ui, cut_top(area, ui.px(30)));
   area.Min.y += ui.px(gap);
+  compare.shown.clear();
+  if (ui.preferences.enlarged == Pane::compare) return compare.draw(ui, area);
   const float usual_card = ui.px(area.GetHeight() > ui.px(800) ? 206 : 184);
   const ImRect panes = split(
       ui, area, {"divider.card", ImGuiAxis_Y, 1 - usual_card / area.GetHeight(), 160, 140}, card_share_);

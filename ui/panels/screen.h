@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/panels/compare_panel.h"
 #include "ui/panels/environment_panel.h"
 #include "ui/panels/graph_panel.h"
 #include "ui/panels/run_panel.h"
@@ -17,6 +18,7 @@ class Screen {
 
   TreePanel tree;
   GraphPanel graph;
+  ComparePanel compare;
   EnvironmentPanel environment;
 
  private:

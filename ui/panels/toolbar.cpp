@@ -6,48 +6,15 @@
 #include <array>
 #include <utility>
 
-#include "ui/panels/step_card.h"
+#include "ui/panels/option_controls.h"
 #include "ui/panels/widgets.h"
 
 namespace flambdascope::ui {
 namespace {
 
-auto tick_if(bool is_on) -> std::string_view { return is_on ? icon::tick : ""; }
+constexpr auto columns_icon = "\uf0db";
 
-// Gives the button's area, which the menu hangs from.
-auto menu_button(Context& ui, const ImRect& area, const Button& button) -> ImRect {
-  if (draw_button(ui, area, button)) ImGui::OpenPopup(button.name.c_str());
-  return area;
-}
-
-void choose_width(Context& ui, ImRect& bar) {
-  static const std::array<Button, 3> choices{{
-      {.name = "width.64", .label = "64", .help = "64-bit words, and so 63-bit integers"},
-      {.name = "width.32", .label = "32", .help = "32-bit words, and so 31-bit integers"},
-      {.name = "width.js", .label = "JS", .help = "JavaScript: 32-bit integers with no tag bit"},
-  }};
-  Options options = ui.session.options();
-  if (const auto chosen = segments(ui, bar, choices, std::to_underlying(options.width))) {
-    options.width = all_widths[*chosen];
-    ui.session.set_options(options);
-  }
-}
-
-void choose_level(Context& ui, ImRect& bar) {
-  static const std::array<Button, offered_levels.size()> choices{{
-      {.name = "level.classic",
-       .label = "classic",
-       .help = "-Oclassic: closure conversion alone, optimising as it goes"},
-      {.name = "level.1", .label = "1", .help = "-O1: the simplifier, as OxCaml runs it with no flag"},
-      {.name = "level.2", .label = "2", .help = "-O2: the simplifier, working harder"},
-      {.name = "level.3", .label = "3", .help = "-O3: the simplifier at its most thorough"},
-  }};
-  Options options = ui.session.options();
-  if (const auto chosen = segments(ui, bar, choices, std::to_underlying(options.level))) {
-    options.level = offered_levels[*chosen];
-    ui.session.set_options(options);
-  }
-}
+auto lower_case(char c) -> char { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 void choose_function(Context& ui, const ImRect& area) {
   const Recording* recording = ui.session.recording();
@@ -61,63 +28,40 @@ void choose_function(Context& ui, const ImRect& area) {
                       .opens_menu = true};
   Menu menu(ui, "function", menu_button(ui, area, button), ui.px(320));
   if (!menu || stepper == nullptr) return;
+  bool takes_first = false;
   const auto offer = [&](trace::FunctionId family, std::string name, std::string_view label,
                          std::string_view note) {
     ImGui::PushID(static_cast<int>(family.index));
     if (menu.item({.name = std::move(name), .icon = tick_if(filter.family == family), .label = label},
-                  note)) {
+                  note) ||
+        std::exchange(takes_first, false)) {
       stepper->set_filter({filter.shows_minor, family});
       ImGui::CloseCurrentPopup();
     }
     ImGui::PopID();
   };
-  offer({}, "all_functions", "All functions", "");
+  std::string& search = ui.preferences.function_search;
+  if (ImGui::IsWindowAppearing()) {
+    search.clear();
+    ImGui::SetKeyboardFocusHere();
+  }
+  text_field(ui, "function_search", inset(menu.next_row(ui.px(36)), ui.px(4, 4)), "Search by name", search);
+  takes_first =
+      !search.empty() && (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter));
+  if (search.empty()) offer({}, "all_functions", "All functions", "");
+  bool has_match = false;
   for (const trace::FunctionId family : recording->families) {
     const trace::Function& function = (*recording)[family];
     const auto name = recording->name_of(family);
+    if (!search.empty() && std::ranges::search(name, search, {}, lower_case, lower_case).empty()) continue;
+    has_match = true;
     const std::string note = !function.code    ? "toplevel"
                              : !function.place ? ""
                                                : fmt::format("{}:{}", recording->file_of(function.place),
                                                              (*recording)[function.place].extent.line);
     offer(family, "function." + std::string(name), name, note);
   }
-}
-
-void choose_rules(Context& ui, ImRect& bar) {
-  Options options = ui.session.options();
-  const std::string label =
-      options.disabled.any() ? fmt::format("Rules: {} off", options.disabled.count()) : "Rules";
-  const Button button{.name = "rules",
-                      .label = label,
-                      .help = "Switch optimisations off, and see what is lost",
-                      .look = Button::Look::framed,
-                      .opens_menu = true};
-  Menu menu(ui, "rules", menu_button(ui, cut_left(bar, button_width(ui, button)), button), ui.px(390));
-  if (!menu) return;
-  if (menu.item({.name = "all_rules",
-                 .icon = icon::undo,
-                 .label = "Switch them all on",
-                 .is_enabled = options.disabled.any()}))
-    options.disabled.reset();
-  const Recording* recording = ui.session.recording();
-  for (const Phase phase : {Phase::convert, Phase::down, Phase::flow, Phase::up}) {
-    bool has_heading = false;
-    for (const RuleInfo& rule : all_rules()) {
-      if (rule.phase != phase || !rule.optional || options.level < rule.first_level ||
-          options.level > rule.last_level)
-        continue;
-      if (!std::exchange(has_heading, true)) menu.heading(phase_title(phase));
-      const size_t index = std::to_underlying(rule.rule);
-      const size_t steps = recording != nullptr ? recording->steps_by_rule[index] : 0;
-      const Button item{.name = "rule." + std::string(rule.name),
-                        .icon = tick_if(!options.disabled[index]),
-                        .label = rule.title,
-                        .help = rule.explanation};
-      if (menu.item(item, options.disabled[index] ? "off" : steps > 0 ? plural(steps, "step") : ""))
-        options.disabled.flip(index);
-    }
-  }
-  if (options.disabled != ui.session.options().disabled) ui.session.set_options(options);
+  if (!has_match) menu.heading("No function has that in its name");
 }
 
 void choose_view(Context& ui, ImRect& bar) {
@@ -182,11 +126,7 @@ void choose_detail(Context& ui, ImRect& bar) {
 }  // namespace
 
 void draw_toolbar(Context& ui, ImRect bar) {
-  const bool is_roomy = bar.GetWidth() > ui.px(1020);
-  const float gap = ui.px(is_roomy ? 20 : 6);
-  const auto caption = [&](std::string_view text) {
-    if (is_roomy) put_left(bar, ui.sans(15), ui.colours.muted, text, ui.px(8));
-  };
+  const bool is_roomy = bar.GetWidth() > ui.px(1160);
   show_help(ui, bar);
   if (draw_button(
           ui, cut_right(bar, ui.px(32)),
@@ -201,13 +141,17 @@ void draw_toolbar(Context& ui, ImRect bar) {
   draw_centred(badge, ui.bold(21), ui.colours.on_accent, "λ");
   bar.Min.x += ui.px(8);
   if (is_roomy) put_left(bar, ui.bold(19), ui.colours.text, "Flambdascope", ui.px(30));
-  caption("Width");
-  choose_width(ui, bar);
-  bar.Min.x += gap;
-  caption("Level");
-  choose_level(ui, bar);
-  bar.Min.x += gap;
-  choose_rules(ui, bar);
+  if (const auto options = choose_options(ui, bar, "", ui.session.options(), is_roomy))
+    ui.session.set_options(*options);
+  bar.Min.x += ui.px(6);
+  const bool is_comparing = ui.preferences.enlarged == Pane::compare;
+  if (button_left(ui, bar,
+                  {.name = "compare",
+                   .icon = is_roomy ? "" : columns_icon,
+                   .label = is_roomy ? "Compare" : "",
+                   .help = "Compare with another width, level, rule or setting",
+                   .look = is_comparing ? Button::Look::primary : Button::Look::framed}))
+    ui.preferences.enlarged = is_comparing ? Pane::none : Pane::compare;
   bar.Min.x += ui.px(6);
   choose_function(ui, cut_left(bar, std::clamp(bar.GetWidth() - ui.px(6), ui.px(30), ui.px(160))));
 }

@@ -95,7 +95,7 @@ void draw_card(const Context& ui, const ImRect& area) {
 }
 
 auto panel_header(Context& ui, ImRect& area, Pane pane, std::string_view title) -> ImRect {
-  constexpr std::array names = {"", "source", "tree", "graph", "environment", "output"};
+  constexpr std::array names = {"", "source", "tree", "graph", "environment", "output", "comparison"};
   const std::string name = names[std::to_underlying(pane)];
   ui.widgets.emplace_back(name, area);
   draw_card(ui, area);

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "pipeline/comparison.h"
+
+namespace flambdascope {
+
+// Sets two Fexpr texts side by side. Lines that differ only in indentation, or by a consistent renaming, are
+// alike.
+auto diff_up_to_renaming(std::string_view left, std::string_view right) -> std::vector<DiffRow>;
+
+// Each pair of values once.
+auto differing_constants(std::span<const DiffRow> rows) -> std::vector<ConstantPair>;
+
+}  // namespace flambdascope
