@@ -61,7 +61,8 @@ lint() {
 
   say "Checking the scripts"
   need shellcheck=shellcheck
-  project_files dev .ci/run 'tests/*.sh' scripts/build_ocaml.sh | xargs shellcheck --external-sources --check-sourced
+  project_files dev .ci/run 'tests/*.sh' 'core/*.sh' scripts/build_ocaml.sh |
+    xargs shellcheck --external-sources --check-sourced
   need_node_modules
   npx eslint .
   npx tsc --project .
