@@ -49,9 +49,9 @@ struct Ident {
 struct Constant {
   enum class Form : uint8_t { integer, boxed_number, string, block, float_block, float_array };
   Form form = Form::integer;
-  Kind number = Kind::value;  // boxed_number
-  int64_t value = 0;          // integer; boxed_number, a float by its bits; block: the tag
-  StringId text{};            // string
+  Kind number = Kind::value;   // boxed_number
+  int64_t value = 0;           // integer; boxed_number, a float by its bits; block: the tag
+  StringId text{};             // string
   Range<ConstantId> fields{};  // block; float_block and float_array, whose fields are boxed floats
 };
 

@@ -23,8 +23,9 @@ struct Cost {
 };
 
 constexpr auto cost_name(Cost::Sort sort) -> std::string_view {
-  return std::array{"allocation", "box",          "indirect_call",
-                    "call",       "poly_compare", "bounds_check"}[static_cast<size_t>(sort)];
+  return std::array{
+      "allocation", "box", "indirect_call", "call", "poly_compare", "bounds_check"}[static_cast<size_t>(
+      sort)];
 }
 
 // What one line did in a run.

@@ -17,7 +17,8 @@ constexpr auto rules = std::to_array<RuleInfo>({
 });
 
 constexpr auto sections = std::to_array<SectionInfo>({
-#define SECTION(name, env, title, link, explanation) {Section::name, Env::env, #name, title, link, explanation},
+#define SECTION(name, env, title, link, explanation) \
+  {Section::name, Env::env, #name, title, link, explanation},
 #include "trace/section_table.inc"
 #undef SECTION
 });
@@ -30,7 +31,9 @@ auto phase_name(Phase phase) -> std::string_view {
 auto level_name(Level level) -> std::string_view {
   return std::array{"classic", "1", "2", "3", "max"}[static_cast<size_t>(level)];
 }
-auto env_name(Env env) -> std::string_view { return std::array{"acc", "down", "up"}[static_cast<size_t>(env)]; }
+auto env_name(Env env) -> std::string_view {
+  return std::array{"acc", "down", "up"}[static_cast<size_t>(env)];
+}
 
 auto all_rules() -> std::span<const RuleInfo> { return rules; }
 auto info_of(Rule rule) -> const RuleInfo& { return rules[static_cast<size_t>(rule)]; }

@@ -35,8 +35,11 @@ void note_liveness(Simplifier& s) {
     if (note.is_minor) return words.say("The downward pass is over, and everything that it left is needed.");
     const trace::Atom lets = words.count(bindings, "binding");
     const trace::Atom params = words.count(parameters, "parameter");
-    return words.say("The downward pass is over. Working back from effects and results finds no need for {0}.",
-                     parameters == 0 ? lets : bindings == 0 ? params : words.say("{0} and {1}", lets, params));
+    return words.say(
+        "The downward pass is over. Working back from effects and results finds no need for {0}.",
+        parameters == 0 ? lets
+        : bindings == 0 ? params
+                        : words.say("{0} and {1}", lets, params));
   });
 }
 
