@@ -1,5 +1,7 @@
 #include "trace/closure_layouts.h"
 
+#include <functional>
+
 namespace flambdascope::trace {
 
 auto closure_layouts(const Terms& terms, Phrasebook& words, const SlotConstraints& constraints,
@@ -21,9 +23,10 @@ auto closure_layouts(const Terms& terms, Phrasebook& words, const SlotConstraint
       if (const auto offset = offsets.offset(capture.slot))
         slots.push_back(words.type("{0} at {1}", capture.slot, *offset * word_bytes));
     }
-    facts.push_back({section, words.atom(first),
-                     words.type("{0} bytes with its header: {1}",
-                                (offsets.words_in(terms, set) + 1) * word_bytes, slots)});
+    facts.push_back(
+        {section, words.atom(first),
+         words.type("{0} bytes with its header: {1}", (offsets.words_in(terms, set) + 1) * word_bytes,
+                    words.each("{0*}", slots, std::identity{}))});
   }
   return facts;
 }
