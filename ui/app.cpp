@@ -6,6 +6,7 @@
 
 #include "ui/model/open_request.h"
 #include "ui/panels/keys.h"
+#include "ui/panels/navigation_keys.h"
 #include "ui/panels/screen.h"
 #include "ui/resources.h"
 
@@ -41,6 +42,20 @@ void add_step_state(Json& state, Session& session, trace::Detail detail) {
   state["selection"] = trace::text_of(recording.trace, session.selection().name());
 }
 
+void add_navigation_state(Json& state, const Navigator& navigator) {
+  constexpr std::array modes = {"none", "search", "help", "table", "fact_filter"};
+  state["navigation"] = {{"mode", modes[static_cast<size_t>(navigator.mode)]},
+                         {"query", navigator.query.text()},
+                         {"searching", navigator.is_searching()},
+                         {"filter", navigator.filter_text()},
+                         {"pin", navigator.pin() ? Json(navigator.pin().index) : Json()},
+                         {"zoom", 1 / navigator.window().size},
+                         {"notice", navigator.notice()}};
+  for (const char* list :
+       {"join", "uses", "liveness", "flow_marks", "history", "watch", "facts", "matches", "help"})
+    state[list] = Json::array();
+}
+
 }  // namespace
 
 class App::State {
@@ -55,7 +70,8 @@ class App::State {
           event.Type == ImGuiInputEventType_MousePos ? std::optional(ImGui::GetTime()) : std::nullopt;
     }
     is_dark = preferences.dark.value_or(platform.prefers_dark());
-    Context ui{session, preferences, palette(is_dark), fonts, platform.scale() * preferences.zoom, is_dark};
+    Context ui{session, navigator, preferences, palette(is_dark), fonts, platform.scale() * preferences.zoom,
+               is_dark};
     apply_style(ui.colours, ui.scale);
 
     ImGui::SetNextWindowPos({0, 0});
@@ -67,8 +83,10 @@ class App::State {
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !is_over("source")) session.keys = Keys::steps;
     screen.draw(ui, {{0, 0}, io.DisplaySize});
     ImGui::End();
+    screen.draw_overlays(ui);
     tooltip_in = pointer_moved_at ? draw_tooltip(ui, ImGui::GetTime() - *pointer_moved_at) : std::nullopt;
     widgets = std::move(ui.widgets);
+    shown = std::move(ui.shown);
   }
 
   auto is_over(std::string_view name) const -> bool {
@@ -79,6 +97,7 @@ class App::State {
 
   Platform& platform;
   Session session;
+  Navigator navigator{session};
   Preferences preferences;
   Fonts fonts = load_fonts();
   Screen screen;
@@ -88,6 +107,7 @@ class App::State {
   std::optional<double> pointer_moved_at;  // Nothing after a key or a click, which puts tooltips away.
   std::optional<double> tooltip_in;
   std::vector<std::pair<std::string, ImRect>> widgets;
+  std::vector<std::pair<const char*, std::string>> shown;
 };
 
 App::App(Platform& platform) : state_(std::make_unique<State>(platform)) {}
@@ -95,8 +115,11 @@ App::~App() = default;
 
 void App::frame() {
   const auto start = std::chrono::steady_clock::now();
-  if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) handle_keys(state_->session);
+  if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
+      !handle_navigation_keys(state_->session, state_->navigator))
+    handle_keys(state_->session);
   state_->session.update(ImGui::GetTime());
+  state_->navigator.update();
   state_->draw();
   state_->frame_ms =
       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
@@ -104,6 +127,7 @@ void App::frame() {
 }
 
 auto App::next_frame_in() const -> std::optional<double> {
+  if (state_->navigator.is_searching()) return 0;
   const auto wake = state_->session.wake_time();
   if (!wake) return state_->tooltip_in;
   return std::min(std::max(*wake - ImGui::GetTime(), 0.0), state_->tooltip_in.value_or(*wake));
@@ -150,6 +174,8 @@ auto App::state() const -> std::string {
   if (session.recording() != nullptr) add_step_state(state, session, state_->preferences.detail);
   if (const auto& runs = session.runs())
     state["run"] = {{"raw", run_state(runs->raw)}, {"simplified", run_state(runs->simplified)}};
+  add_navigation_state(state, state_->navigator);
+  for (const auto& [list, line] : state_->shown) state[list].push_back(line);
   for (const auto& [name, box] : state_->widgets)
     state["widgets"][name] = {box.Min.x, box.Min.y, box.GetWidth(), box.GetHeight()};
   return state.dump(-1, ' ', false, Json::error_handler_t::replace);

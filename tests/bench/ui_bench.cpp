@@ -9,7 +9,10 @@
 #include "support/trace_sketch.h"
 #include "ui/model/diagram.h"
 #include "ui/model/fact_sheet.h"
+#include "ui/model/nesting.h"
 #include "ui/model/outline.h"
+#include "ui/model/provenance.h"
+#include "ui/model/step_search.h"
 #include "ui/model/stepper.h"
 
 namespace flambdascope::ui {
@@ -62,6 +65,20 @@ auto slowest_seek(const Recording& recording) -> double {
   return slowest;
 }
 
+auto fruitless_step_into(const Recording& recording) -> double {
+  const Stepper stepper(recording, {});
+  return milliseconds([&] { step_into(recording, stepper, true); });
+}
+
+auto history_time(const Recording& recording) -> double {
+  const Provenance provenance(recording);
+  return milliseconds([&] { provenance.history(Selection::of_name(recording, {1000})); });
+}
+
+auto search_time(const Recording& recording) -> double {
+  return milliseconds([&] { StepSearch(recording, "absent", "").scan(UINT32_MAX); });
+}
+
 // Diamonds in a row, each with a way out to the end, and every tenth closing a loop.
 auto layout_time(uint32_t count) -> double {
   std::vector<Link> links;
@@ -87,5 +104,12 @@ auto main() -> int {
   const Recording recording(million_steps(), {}, {});
   const bool seeks = report("Slowest of 100 seeks in a million steps", slowest_seek(recording), 16);
   const bool lays_out = report("Layout of 2,000 continuations", layout_time(2000), 20);
-  return seeks && lays_out ? 0 : 1;
+  const bool moves =
+      report("Step into, with nothing to enter in a million", fruitless_step_into(recording), 16);
+  const bool follows =
+      report("Index of the rows, made once", milliseconds([&] { Provenance{recording}; }), 100) &&
+      report("History of a name, made once a selection", history_time(recording), 50);
+  const bool searches =
+      report("Search of a million sentences, over many frames", search_time(recording), 2000);
+  return moves && follows && searches && seeks && lays_out ? 0 : 1;
 }

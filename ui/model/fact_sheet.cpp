@@ -4,6 +4,8 @@
 #include <ranges>
 #include <utility>
 
+#include "ui/model/step_search.h"
+
 namespace flambdascope::ui {
 
 auto fact_sheet(const Recording& recording, trace::StepId from, trace::StepId to)
@@ -40,6 +42,31 @@ auto fact_sheet(const Recording& recording, trace::StepId from, trace::StepId to
     std::ranges::stable_partition(section.changed, [](const auto& change) { return bool{change.after}; });
   }
   return sheet;
+}
+
+FactFilter::FactFilter(std::string_view text, trace::Detail detail)
+    : words_(words_of(text)), detail_(detail) {}
+
+auto FactFilter::matches(const Recording& recording, trace::VersionId fact) -> bool {
+  std::optional<bool>& verdict = verdicts_[fact.index];
+  if (verdict) return *verdict;
+  const std::string text = trace::text_of(fact_runs(recording, fact, detail_));
+  const auto title = info_of(recording[fact].section).title;
+  // A short word is a name, and would be found in most titles.
+  return verdict.emplace(std::ranges::all_of(words_, [&](const std::string& word) {
+    return mentions(text, word) || (word.size() > 3 && mentions(title, word));
+  }));
+}
+
+void FactFilter::apply(const Recording& recording, std::vector<FactSection>& sheet) {
+  if (empty()) return;
+  verdicts_.resize(recording.trace.changes.size());
+  for (FactSection& section : sheet) {
+    std::erase_if(section.changed, [&](const auto& change) { return !matches(recording, change.latest()); });
+    std::erase_if(section.unchanged, [&](trace::VersionId fact) { return !matches(recording, fact); });
+  }
+  std::erase_if(
+      sheet, [](const FactSection& section) { return section.changed.empty() && section.unchanged.empty(); });
 }
 
 auto fact_runs(const Recording& recording, trace::VersionId fact, trace::Detail detail) -> trace::Runs {

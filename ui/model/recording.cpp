@@ -3,46 +3,13 @@
 #include <algorithm>
 
 #include "trace/view/phrase.h"
-#include "ui/model/source_map.h"
+#include "ui/model/place_matcher.h"
 
 namespace flambdascope::ui {
 namespace {
 
 using trace::PlaceId;
 using trace::StepId;
-
-auto source_text(const Recording& recording, std::string_view name) -> std::string_view {
-  const SourceFile* file = find_file(recording.files, name);
-  if (file == nullptr) file = find_file(recording.library_files, name);
-  return file == nullptr ? std::string_view{} : file->text;
-}
-
-// Tells how well the places of one recording match a place of another, allowing for the edit between them.
-class PlaceMatcher {
- public:
-  PlaceMatcher(const Recording& from, PlaceId place, const Recording& to)
-      : to_(to),
-        is_unknown_(!place),
-        file_(from.file_of(place)),
-        map_(source_text(to, file_), source_text(to, file_)) {
-    if (place) wanted_ = SourceMap(source_text(from, file_), source_text(to, file_)).find(from[place].extent);
-  }
-
-  // How many ends are the same.
-  auto likeness(PlaceId place) const -> int {
-    if (!place) return is_unknown_ ? 1 : 0;
-    if (!wanted_ || to_.file_of(place) != file_) return 0;
-    const auto range = map_.find(to_[place].extent);
-    return range ? int{range->begin == wanted_->begin} + int{range->end == wanted_->end} : 0;
-  }
-
- private:
-  const Recording& to_;
-  bool is_unknown_;
-  std::string_view file_;
-  SourceMap map_;
-  std::optional<ByteRange> wanted_;
-};
 
 auto call_site(const Recording& recording, const trace::Step& step) -> PlaceId {
   return step.inlined ? recording.trace.inlined[step.inlined.index].call : PlaceId{};

@@ -1,12 +1,28 @@
 #include "ui/model/selection.h"
 
+#include <algorithm>
+
 #include "trace/view/phrase.h"
+#include "ui/model/place_matcher.h"
 
 namespace flambdascope::ui {
 
 using trace::NameId;
 using trace::NodeId;
 using trace::PlaceId;
+
+namespace {
+
+// Of things that are alike, the third in the old recording is the third in the new.
+template <class Id, class Alike>
+auto counterpart(Id id, const Recording& from, const Recording& to, Alike alike_in) -> Id {
+  const std::vector<Id> peers = alike_in(from);
+  const std::vector<Id> matches = alike_in(to);
+  const auto rank = static_cast<size_t>(std::ranges::lower_bound(peers, id) - peers.begin());
+  return rank < matches.size() ? matches[rank] : Id{};
+}
+
+}  // namespace
 
 auto Selection::of_name(const Recording& recording, NameId name) -> Selection {
   Selection selection;
@@ -63,6 +79,34 @@ auto Selection::at_source(const Recording& recording, std::string_view file, con
     best.place_ = node.place;
   }
   return best;
+}
+
+auto Selection::carried(const Recording& from, const Recording& to) const -> Selection {
+  if (name_) {
+    const trace::Name& model = from.trace.names[name_.index];
+    const NameId name = counterpart(name_, from, to, [&](const Recording& in) {
+      const PlaceMatcher matcher(from, place_, in);
+      std::vector<NameId> alike;
+      for (NameId id{0}; id.index < in.trace.names.size(); ++id.index) {
+        const trace::Name& other = in.trace.names[id.index];
+        if (!other.copy_of && other.sort == model.sort &&
+            trace::text_of(in.trace, other.text) == trace::text_of(from.trace, model.text) &&
+            matcher.likeness(other.place) > 0)
+          alike.push_back(id);
+      }
+      return alike;
+    });
+    return name ? of_name(to, name) : Selection{};
+  }
+  if (!place_) return {};
+
+  // A row's copies differ with the options, so the rows from its place stand in for it.
+  const PlaceMatcher matcher(from, place_, to);
+  Selection selection;
+  for (PlaceId place{0}; place.index < to.trace.places.size() && !selection.place_; ++place.index) {
+    if (matcher.likeness(place) == 2) selection.place_ = place;
+  }
+  return selection;
 }
 
 auto Selection::has(const Recording& recording, NameId name) const -> bool {

@@ -19,9 +19,13 @@ class Selection {
   static auto at_source(const Recording& recording, std::string_view file, const SourceMap& map,
                         size_t offset, std::string_view word) -> Selection;
 
+  // The same thing in a recording of the edited program, or nothing if it has gone.
+  auto carried(const Recording& from, const Recording& to) const -> Selection;
+
   auto has(const Recording& recording, trace::NameId name) const -> bool;
   auto has(const Recording& recording, trace::NodeId node) const -> bool;
   auto name() const -> trace::NameId { return name_; }
+  auto node() const -> trace::NodeId { return node_; }
   auto place() const -> trace::PlaceId { return place_; }
   auto operator==(const Selection&) const -> bool = default;
 

@@ -167,12 +167,12 @@ void Session::adopt(ServiceResponse response, std::vector<SourceFile> files) {
       fresh->name_of(fresh->family_of(step)) == recording_->name_of(stepper_->filter().family)) {
     filter.family = fresh->family_of(step);
   }
+  selection_ = restart_at_ ? Selection{} : selection_.carried(*recording_, *fresh);
   recording_ = std::move(fresh);
   stepper_.emplace(*recording_, filter);
-  stepper_->seek(step);
+  stepper_->slide(step);
   stepper_->advance(early_moves_);
   restart_at_.reset();
-  selection_ = {};
   ++generation_;
 }
 

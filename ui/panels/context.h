@@ -13,6 +13,8 @@
 
 namespace flambdascope::ui {
 
+class Navigator;
+
 enum class Pane : uint8_t { none, source, tree, graph, environment, run, compare };
 // The tabs of the panel under the source.
 enum class Report : uint8_t { output, explain, inlining };
@@ -46,13 +48,15 @@ struct Moment {
 // What every panel is given for one frame.
 struct Context {
   Session& session;
+  Navigator& navigator;
   Preferences& preferences;
   const Palette& colours;
   const Fonts& fonts;
   float scale = 1;
   bool is_dark = false;
   trace::Runs tooltip{};
-  std::vector<std::pair<std::string, ImRect>> widgets{};  // For tests, and for pages that drive the app.
+  std::vector<std::pair<std::string, ImRect>> widgets{};     // For tests, and for pages that drive the app.
+  std::vector<std::pair<const char*, std::string>> shown{};  // Likewise: lines of text, by their list.
 
   auto px(float length) const -> float { return std::round(length * scale); }
   auto px(float x, float y) const -> ImVec2 { return {px(x), px(y)}; }
@@ -70,6 +74,7 @@ struct Context {
   auto runs(trace::Atom atom) const -> trace::Runs {
     return trace::runs_of(session.recording()->trace, atom, preferences.detail);
   }
+  void show(const char* list, std::string line) { shown.emplace_back(list, std::move(line)); }
   void explain(std::string_view text) { tooltip = {{std::string(text)}}; }
 };
 

@@ -6,6 +6,10 @@
 #include <array>
 #include <utility>
 
+#include "ui/model/navigator.h"
+#include "ui/panels/keys.h"
+#include "ui/panels/overlay.h"
+
 namespace flambdascope::ui {
 namespace {
 
@@ -20,15 +24,20 @@ auto colour_of(const Palette& colours, Env env) -> ImU32 {
   return std::array{colours.convert, colours.down, colours.up}[std::to_underlying(env)];
 }
 
-// A link, at the right of a row, to the step that learnt a fact.
-void link_to_step(Context& ui, ImRect row, trace::StepId step) {
-  const ImRect whole = row;
-  put_right(row, ui.sans(13), is_hovered(whole) ? ui.colours.accent : ui.colours.faint,
-            std::to_string(step.index));
-  if (!is_hovered(whole)) return;
+// A fact's row leads to the step that learnt it, but for the names in it, which are picked.
+void link_to_step(Context& ui, const ImRect& row, trace::StepId step, bool is_on_name) {
+  const bool is_offered = is_hovered(row) && !is_on_name;
+  ImRect rest(row.Min, {row.Max.x, row.Min.y + ui.px(20)});
+  put_right(rest, ui.sans(13), is_offered ? ui.colours.accent : ui.colours.faint, std::to_string(step.index));
+  if (!is_offered) return;
   ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-  ui.explain(fmt::format("Learnt at step {}. Click to go there.", step.index));
-  if (is_clicked(whole)) ui.session.stepper()->seek(step);
+  ui.tooltip.push_back(
+      {fmt::format("{}Learnt at step {}. Click to go there.", ui.tooltip.empty() ? "" : "\n", step.index)});
+  if (is_clicked(row)) ui.session.stepper()->seek(step);
+}
+
+auto link_width(const Context& ui, trace::StepId step) -> float {
+  return text_width(ui.sans(13), std::to_string(step.index)) + ui.px(6);
 }
 
 void draw_unchanged(Context& ui, const std::vector<trace::VersionId>& facts, ImRect& rest,
@@ -41,10 +50,34 @@ void draw_unchanged(Context& ui, const std::vector<trace::VersionId>& facts, ImR
     const float top = all.Min.y + height * static_cast<float>(index);
     if (top > view.Max.y) break;
     ImRect row(all.Min.x + ui.px(24), top, all.Max.x - ui.px(8), top + height);
-    link_to_step(ui, cut_right(row, ui.px(34)), recording[facts[index]].step);
-    draw_runs(ui, fact_runs(recording, facts[index], ui.preferences.detail), row.Min, row.GetWidth(),
-              {.code = ui.mono(16), .line_height = height});
+    const trace::StepId learnt = recording[facts[index]].step;
+    const auto runs = fact_runs(recording, facts[index], ui.preferences.detail);
+    const RunsDrawn drawn = draw_runs(ui, runs, row.Min, row.GetWidth() - link_width(ui, learnt),
+                                      {.code = ui.mono(16), .line_height = height});
+    link_to_step(ui, row, learnt, drawn.is_on_name);
+    ui.widgets.emplace_back("fact." + trace::text_of(ui.runs(recording[facts[index]].key)), row);
+    ui.show("facts", trace::text_of(runs));
   }
+}
+
+void draw_tools(Context& ui, ImRect bar) {
+  Navigator& navigator = ui.navigator;
+  const auto toggle = [&](const char* name, std::string_view symbol, std::string_view help, bool is_on) {
+    const bool is_pressed = button_right(ui, bar,
+                                         {.name = name,
+                                          .icon = symbol,
+                                          .help = help,
+                                          .look = is_on ? Button::Look::primary : Button::Look::flat});
+    bar.Max.x -= ui.px(2);
+    return is_pressed;
+  };
+  if (toggle("pin", icon::pin, "Pin this step, to compare any other with it (P)", bool{navigator.pin()}))
+    navigator.toggle_pin();
+  if (toggle("all_facts", icon::unfold, "Show all the facts (A)", navigator.shows_all_facts))
+    navigator.shows_all_facts = !navigator.shows_all_facts;
+  if (draw_line_field(ui, "fact_filter", bar, navigator.fact_filter, "Filter (F)",
+                      navigator.mode == Navigator::Mode::fact_filter))
+    navigator.mode = Navigator::Mode::fact_filter;
 }
 
 void draw_legend(Context& ui, ImRect bar) {
@@ -63,16 +96,22 @@ void EnvironmentPanel::draw(Context& ui, ImRect area) {
   const ImRect header = panel_header(ui, area, Pane::environment, "Environment");
   visible_changes_.clear();
   if (ui.session.recording() == nullptr) return;
-  const bool has_moved = std::exchange(moment_, ui.moment()) != ui.moment();
-  if (has_moved) sheet_ = fact_sheet(*ui.session.recording(), moment_.previous, moment_.step);
-  if (std::ranges::all_of(sheet_, [](const FactSection& section) { return section.changed.empty(); })) {
+  draw_tools(ui, inset(cut_top(area, ui.px(32)), ui.px(6, 3)));
+  const bool has_moved = follow(ui);
+  if (ui.navigator.pin()) {
+    draw_text(header, ui.sans(), ui.colours.refined, fmt::format("since step {}", moment_.previous.index));
+  } else if (std::ranges::all_of(sheet_,
+                                 [](const FactSection& section) { return section.changed.empty(); }) &&
+             filter_.empty()) {
     draw_text(header, ui.sans(), ui.colours.muted, "unchanged");
   }
   draw_legend(ui, inset(cut_bottom(area, ui.px(22)), ui.px(11, 0)));
 
   const ScrollArea scrolling("environment", area, {0, height_}, {-1, has_moved ? 0.0F : -1.0F});
-  if (sheet_.empty()) draw_placeholder(ui, area, "Nothing is known yet.");
+  if (sheet_.empty())
+    draw_placeholder(ui, area, filter_.empty() ? "Nothing is known yet." : "No fact matches.");
   ImRect rest(scrolling.origin, {scrolling.view.Max.x, FLT_MAX});
+  if (ui.navigator.mode == Navigator::Mode::fact_filter) scroll_by_keys(ui.row_height());
   std::optional<Env> env;
   for (const FactSection& section : sheet_) {
     const Env own = info_of(section.section).env;
@@ -85,10 +124,26 @@ void EnvironmentPanel::draw(Context& ui, ImRect area) {
   height_ = rest.Min.y - scrolling.origin.y;
 }
 
+// Gives whether there is something else to show.
+auto EnvironmentPanel::follow(const Context& ui) -> bool {
+  Moment moment = ui.moment();
+  if (ui.navigator.pin()) moment.previous = ui.navigator.pin();
+  const std::string& text = ui.navigator.fact_filter.text();
+  if (moment == moment_ && text == filter_text_) return false;
+  if (moment.generation != moment_.generation || moment.detail != moment_.detail || text != filter_text_)
+    filter_ = FactFilter(text, moment.detail);
+  moment_ = moment;
+  filter_text_ = text;
+  sheet_ = fact_sheet(*ui.session.recording(), moment.previous, moment.step);
+  filter_.apply(*ui.session.recording(), sheet_);
+  return true;
+}
+
 void EnvironmentPanel::draw_section(Context& ui, const FactSection& section, ImRect& rest,
                                     const ImRect& view) {
   const SectionInfo& info = info_of(section.section);
-  const bool is_unfolded = unfolded_.contains(section.section);
+  const bool is_unfolded =
+      unfolded_.contains(section.section) != (ui.navigator.shows_all_facts || !filter_.empty());
   const bool is_changed = !section.changed.empty();
   ImRect title = cut_top(rest, ui.px(24));
   if (claim(ui, "section." + std::string(info.name), title) && unfolded_.erase(section.section) == 0)
@@ -131,7 +186,9 @@ void EnvironmentPanel::draw_change(Context& ui, const trace::FactChange& change,
                        .hanging_indent = ui.px(14),
                        .colour = change.after ? 0 : colours.muted};
   const auto runs = fact_runs(recording, change.latest(), ui.preferences.detail);
-  const float width = rest.GetWidth() - ui.px(change.after ? 32 : 62);
+  const trace::StepId learnt = recording[change.latest()].step;
+  const bool has_link = learnt != moment_.step;
+  const float width = rest.GetWidth() - ui.px(32) - (has_link ? link_width(ui, learnt) : 0);
   const float height = measure_runs(runs, width, style).size.y;
   const bool shows_old = change.before && change.after && max_lines > 1;
 
@@ -139,17 +196,19 @@ void EnvironmentPanel::draw_change(Context& ui, const trace::FactChange& change,
   if (box.Overlaps(view)) visible_changes_.push_back(std::string(sign) + " " + trace::text_of(runs));
   fill(box, faded(colour, change.after ? 0.11F : 0.06F));
   box = inset(box, ui.px(8, 0));
-  ImRect first = cut_top(box, line);
-  draw_centred(cut_left(first, ui.px(16)), ui.mono(), colour, sign);
-  draw_runs(ui, runs, first.Min, width, style);
-  if (!change.after) link_to_step(ui, cut_right(first, ui.px(30)), recording[change.before].step);
+  ImRect text = cut_top(box, height);
+  const ImRect sign_box = cut_left(text, ui.px(16));
+  draw_centred({sign_box.Min, {sign_box.Max.x, sign_box.Min.y + line}}, ui.mono(), colour, sign);
+  const bool is_on_name = draw_runs(ui, runs, text.Min, width, style).is_on_name;
+  if (has_link) link_to_step(ui, text, learnt, is_on_name);
   if (!shows_old) return;
-  ImRect old = cut_bottom(box, line);
-  old.Min.x += ui.px(30);
-  put_left(old, ui.sans(14), colours.muted, "was", ui.px(6));
-  link_to_step(ui, cut_right(old, ui.px(30)), recording[change.before].step);
-  draw_runs(ui, ui.runs(recording[change.before].value), old.Min, old.GetWidth(),
-            {.code = ui.mono(16), .line_height = line, .colour = colours.muted});
+  box.Min.x += ui.px(30);
+  put_left(box, ui.sans(14), colours.muted, "was", ui.px(6));
+  const trace::Change& old = recording[change.before];
+  const RunsDrawn drawn =
+      draw_runs(ui, ui.runs(old.value), box.Min, box.GetWidth() - link_width(ui, old.step),
+                {.code = ui.mono(16), .line_height = line, .colour = colours.muted});
+  link_to_step(ui, box, old.step, drawn.is_on_name);
 }
 
 }  // namespace flambdascope::ui

@@ -31,10 +31,12 @@ auto measure(const Context& ui, const Block& block) -> Point {
 // Draws a diagram through a camera.
 class Painter {
  public:
-  Painter(Context& ui, const Diagram& diagram, const ImRect& view, ImVec2 offset, float zoom)
+  Painter(Context& ui, const Diagram& diagram, const FlowMarker& marker, const ImRect& view, ImVec2 offset,
+          float zoom)
       : ui_(ui),
         recording_(*ui.session.recording()),
         diagram_(diagram),
+        marker_(marker),
         view_(view),
         origin_(view.Min + offset * ui.scale),
         unit_(zoom * ui.scale),
@@ -151,6 +153,7 @@ class Painter {
     const bool is_on_name = shows_text_ && paint_words(index, inset(box, ImVec2(10, 3) * unit_));
     if (!is_hovered(box)) return;
     ui_.tooltip = describe(block, diagram_.may_raise[index]);
+    marker_.describe(ui_, block.name, ui_.tooltip);
     if (!is_on_name && is_clicked(box))
       ui_.session.selection() = block.name ? Selection::of_name(recording_, block.name) : Selection{};
   }
@@ -164,7 +167,8 @@ class Painter {
       if (is_loop) put_right(inside, sized(ui_.fonts.icons, 11), ui_.colours.accent, icon::loop, 4 * unit_);
       if (diagram_.may_raise[index])
         put_right(inside, sized(ui_.fonts.icons, 11), ui_.colours.removed, icon::bolt, 4 * unit_);
-      draw_text(inside, sized(ui_.fonts.regular, 14), ui_.colours.muted, block_summary(recording_, block));
+      if (!marker_.draw(ui_, block.name, inside, sized(ui_.fonts.regular, 13)))
+        draw_text(inside, sized(ui_.fonts.regular, 14), ui_.colours.muted, block_summary(recording_, block));
     }
     return draw_runs(ui_, block_title(recording_, block, ui_.preferences.detail), title.Min,
                      title.GetWidth() + 8 * unit_,
@@ -193,6 +197,7 @@ class Painter {
   Context& ui_;
   const Recording& recording_;
   const Diagram& diagram_;
+  const FlowMarker& marker_;
   ImDrawList* canvas_ = ImGui::GetWindowDrawList();
   ImRect view_;
   ImVec2 origin_;
@@ -234,7 +239,8 @@ void GraphPanel::draw(Context& ui, ImRect area) {
     if (io.MouseWheel != 0) zoom_about((io.MousePos - area.Min) / ui.scale, std::pow(1.15F, io.MouseWheel));
     offset_.x += 30 * io.MouseWheelH;
   }
-  Painter(ui, diagram_, area, offset_, zoom_).paint();
+  marker_.follow(ui);
+  Painter(ui, diagram_, marker_, area, offset_, zoom_).paint();
 }
 
 // Within a function the camera moves only when something no longer fits.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/model/diagram.h"
-#include "ui/panels/context.h"
+#include "ui/panels/flow_marks.h"
 
 namespace flambdascope::ui {
 
@@ -18,6 +18,7 @@ class GraphPanel {
   void zoom_about(ImVec2 pivot, float factor);
 
   Diagram diagram_;
+  FlowMarker marker_;
   Moment moment_;
   std::string function_;
   ImVec2 view_;

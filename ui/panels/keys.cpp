@@ -3,6 +3,7 @@
 #include <imgui_internal.h>
 
 #include <array>
+#include <cstring>
 
 namespace flambdascope::ui {
 namespace {
@@ -11,8 +12,6 @@ constexpr int page_lines = 20;
 
 auto pressed(ImGuiKey key) -> bool { return ImGui::IsKeyPressed(key); }
 
-// AltGr arrives as Ctrl and Alt together on Windows, and is for typing. ImGui reports Cmd as Ctrl on macOS.
-auto is_command() -> bool { return ImGui::GetIO().KeyCtrl && !ImGui::GetIO().KeyAlt; }
 auto command(ImGuiKey key) -> bool { return is_command() && pressed(key); }
 
 auto sideways(bool forwards) -> Motion {
@@ -23,36 +22,34 @@ auto sideways(bool forwards) -> Motion {
   return forwards ? Motion::right : Motion::left;
 }
 
+void move_along_line(TextBuffer& buffer) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (pressed(ImGuiKey_LeftArrow)) buffer.move(sideways(false), io.KeyShift);
+  if (pressed(ImGuiKey_RightArrow)) buffer.move(sideways(true), io.KeyShift);
+  if (pressed(ImGuiKey_Home)) buffer.move(io.KeyCtrl ? Motion::text_start : Motion::line_start, io.KeyShift);
+  if (pressed(ImGuiKey_End)) buffer.move(io.KeyCtrl ? Motion::text_end : Motion::line_end, io.KeyShift);
+}
+
 void move_caret(TextBuffer& buffer) {
   const ImGuiIO& io = ImGui::GetIO();
   const bool extend = io.KeyShift;
   const bool to_ends = io.ConfigMacOSXBehaviors && io.KeyCtrl;
-  if (pressed(ImGuiKey_LeftArrow)) buffer.move(sideways(false), extend);
-  if (pressed(ImGuiKey_RightArrow)) buffer.move(sideways(true), extend);
+  move_along_line(buffer);
   if (pressed(ImGuiKey_UpArrow)) buffer.move_lines(to_ends ? -INT_MAX : -1, extend);
   if (pressed(ImGuiKey_DownArrow)) buffer.move_lines(to_ends ? INT_MAX : 1, extend);
   if (pressed(ImGuiKey_PageUp)) buffer.move_lines(-page_lines, extend);
   if (pressed(ImGuiKey_PageDown)) buffer.move_lines(page_lines, extend);
-  if (pressed(ImGuiKey_Home)) buffer.move(io.KeyCtrl ? Motion::text_start : Motion::line_start, extend);
-  if (pressed(ImGuiKey_End)) buffer.move(io.KeyCtrl ? Motion::text_end : Motion::line_end, extend);
 }
 
-auto typed_text() -> std::string {
-  std::string text;
-  if (is_command()) return text;
-  for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {
-    std::array<char, 5> bytes{};
-    ImTextCharToUtf8(bytes.data(), character);
-    if (character >= ' ' && character != 0x7F) text += bytes.data();
-  }
-  return text;
-}
-
-void edit(TextBuffer& buffer) {
+void type_and_erase(TextBuffer& buffer) {
   if (const std::string text = typed_text(); !text.empty()) buffer.type(text);
   if (pressed(ImGuiKey_Backspace)) buffer.erase(sideways(false));
   if (pressed(ImGuiKey_Delete)) buffer.erase(sideways(true));
-  if (!is_command() && (pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeypadEnter))) buffer.new_line();
+}
+
+void edit(TextBuffer& buffer) {
+  type_and_erase(buffer);
+  if (!is_command() && is_enter_pressed()) buffer.new_line();
   if (pressed(ImGuiKey_Tab) && !ImGui::GetIO().KeyCtrl && !ImGui::GetIO().KeyAlt) {
     ImGui::GetIO().KeyShift ? buffer.unindent() : buffer.indent();
   }
@@ -93,6 +90,42 @@ auto leaves_by_the_end(const TextBuffer& buffer) -> bool {
 
 }  // namespace
 
+// AltGr arrives as Ctrl and Alt together on Windows, and is for typing. ImGui reports Cmd as Ctrl on macOS.
+auto is_command() -> bool { return ImGui::GetIO().KeyCtrl && !ImGui::GetIO().KeyAlt; }
+
+auto is_enter_pressed() -> bool { return pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeypadEnter); }
+
+auto typed_text() -> std::string {
+  std::string text;
+  if (is_command()) return text;
+  for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {
+    std::array<char, 5> bytes{};
+    ImTextCharToUtf8(bytes.data(), character);
+    if (character >= ' ' && character != 0x7F) text += bytes.data();
+  }
+  return text;
+}
+
+void edit_line(TextBuffer& buffer) {
+  type_and_erase(buffer);
+  move_along_line(buffer);
+  if (command(ImGuiKey_A)) buffer.select({0, buffer.text().size()});
+  if (command(ImGuiKey_C)) ImGui::SetClipboardText(buffer.selected_text().c_str());
+  if (command(ImGuiKey_Z)) buffer.undo();
+  if (const char* text = command(ImGuiKey_V) ? ImGui::GetClipboardText() : nullptr)
+    buffer.paste({text, std::strcspn(text, "\r\n")});
+}
+
+void scroll_by_keys(float line) {
+  const auto count = [](ImGuiKey key) { return pressed(key) ? 1.0F : 0.0F; };
+  const float pages = count(ImGuiKey_PageDown) - count(ImGuiKey_PageUp);
+  const float down =
+      line * (count(ImGuiKey_DownArrow) - count(ImGuiKey_UpArrow)) + pages * ImGui::GetWindowHeight() * 0.8F;
+  const float across = 3 * line * (count(ImGuiKey_RightArrow) - count(ImGuiKey_LeftArrow));
+  if (down != 0) ImGui::SetScrollY(std::max(ImGui::GetScrollY() + down, 0.0F));
+  if (across != 0) ImGui::SetScrollX(std::max(ImGui::GetScrollX() + across, 0.0F));
+}
+
 void handle_keys(Session& session) {
   Workspace& workspace = session.workspace;
   const bool pastes = command(ImGuiKey_V) || (ImGui::GetIO().KeyShift && pressed(ImGuiKey_Insert));
@@ -122,7 +155,7 @@ void handle_keys(Session& session) {
   }
   if (ImGui::GetIO().KeyCtrl || ImGui::GetIO().KeyAlt) return;
   step(session);
-  if (pressed(ImGuiKey_Enter)) session.keys = Keys::editor;
+  if (ImGui::IsKeyPressed(ImGuiKey_Enter, false)) session.keys = Keys::editor;
   if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) session.selection() = {};
 }
 

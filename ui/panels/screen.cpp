@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/panels/help_overlay.h"
 #include "ui/panels/toolbar.h"
 #include "ui/panels/widgets.h"
 
@@ -49,14 +50,14 @@ void Screen::draw(Context& ui, ImRect area) {
   area.Min.y += ui.px(gap);
   compare.shown.clear();
   if (ui.preferences.enlarged == Pane::compare) return compare.draw(ui, area);
-  const float usual_card = ui.px(area.GetHeight() > ui.px(800) ? 206 : 184);
+  const float usual_card = ui.px(area.GetHeight() > ui.px(800) ? 224 : 196);
   const ImRect panes = split(
-      ui, area, {"divider.card", ImGuiAxis_Y, 1 - usual_card / area.GetHeight(), 160, 140}, card_share_);
+      ui, area, {"divider.card", ImGuiAxis_Y, 1 - usual_card / area.GetHeight(), 160, 152}, card_share_);
 
   // The timeline goes first, so that a click on it shows in the same frame.
   ui.widgets.emplace_back("card", area);
   draw_card(ui, area);
-  timeline_.draw(ui, inset(cut_bottom(area, ui.px(52)), ui.px(10, 3)));
+  timeline_.draw(ui, inset(cut_bottom(area, ui.px(66)), ui.px(10, 3)));
   card_.draw(ui, {area.Min + ui.px(14, 10), area.Max - ui.px(10, 8)});
   if (ui.preferences.enlarged == Pane::none) {
     draw_panes(ui, panes);
@@ -84,14 +85,30 @@ void Screen::draw_panes(Context& ui, ImRect area) {
                         110};
   tree.draw(ui, split(ui, middle, divider, tree_share_));
   graph.draw(ui, middle);
-  environment.draw(ui, area);
+  draw_facts(ui, area);
+}
+
+// The selection's history goes under the environment.
+void Screen::draw_facts(Context& ui, ImRect area) {
+  if (ui.session.selection() == Selection{}) return environment.draw(ui, area);
+  environment.draw(ui, split(ui, area, {"divider.history", ImGuiAxis_Y, 0.48F, 110, 110}, history_share_));
+  history_.draw(ui, area);
+}
+
+void Screen::draw_overlays(Context& ui) {
+  // The filter's field is in the environment panel.
+  if (ui.navigator.mode == Navigator::Mode::fact_filter && ui.preferences.enlarged != Pane::environment)
+    ui.preferences.enlarged = Pane::none;
+  search_.draw(ui);
+  if (ui.navigator.mode == Navigator::Mode::help) draw_help(ui);
+  if (ui.navigator.mode == Navigator::Mode::table) card_.table.draw_large(ui);
 }
 
 void Screen::draw_pane(Context& ui, Pane pane, const ImRect& area) {
   if (pane == Pane::source) source_.draw(ui, area);
   if (pane == Pane::tree) tree.draw(ui, area);
   if (pane == Pane::graph) graph.draw(ui, area);
-  if (pane == Pane::environment) environment.draw(ui, area);
+  if (pane == Pane::environment) draw_facts(ui, area);
   if (pane == Pane::run) run_.draw(ui, area);
 }
 

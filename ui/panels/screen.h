@@ -3,7 +3,9 @@
 #include "ui/panels/compare_panel.h"
 #include "ui/panels/environment_panel.h"
 #include "ui/panels/graph_panel.h"
+#include "ui/panels/history_panel.h"
 #include "ui/panels/run_panel.h"
+#include "ui/panels/search_overlay.h"
 #include "ui/panels/source_panel.h"
 #include "ui/panels/step_card.h"
 #include "ui/panels/timeline.h"
@@ -15,6 +17,7 @@ namespace flambdascope::ui {
 class Screen {
  public:
   void draw(Context& ui, ImRect area);
+  void draw_overlays(Context& ui);
 
   TreePanel tree;
   GraphPanel graph;
@@ -24,11 +27,14 @@ class Screen {
  private:
   void draw_panes(Context& ui, ImRect area);
   void draw_pane(Context& ui, Pane pane, const ImRect& area);
+  void draw_facts(Context& ui, ImRect area);
 
   SourcePanel source_;
   RunPanel run_;
   StepCard card_;
   Timeline timeline_;
+  HistoryPanel history_;
+  SearchOverlay search_;
 
   // What the user has dragged each divider to, as a share of what it divides.
   std::optional<float> card_share_;
@@ -36,6 +42,7 @@ class Screen {
   std::optional<float> run_share_;
   std::optional<float> environment_share_;
   std::optional<float> tree_share_;
+  std::optional<float> history_share_;
 };
 
 }  // namespace flambdascope::ui

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "ui/model/fact_sheet.h"
+#include "ui/model/navigator.h"
+#include "ui/model/nesting.h"
 #include "ui/panels/widgets.h"
 
 namespace flambdascope::ui {
@@ -46,19 +48,18 @@ void draw_fragment(Context& ui, ImRect box, std::string_view title, ImU32 colour
   }
 }
 
-// Such as "in tile › inlining area".
-auto whereabouts(const Context& ui, const trace::Step& step) -> std::string {
-  const Recording& recording = *ui.session.recording();
-  std::string inner;
-  for (auto id = step.nest; id && inner.size() < 200; id = recording.trace.nests[id.index].parent) {
-    const trace::Nest& nest = recording.trace.nests[id.index];
-    if (nest.sort == trace::Nest::Sort::function || nest.sort == trace::Nest::Sort::unit) break;
-    inner.insert(0, "  ›  " + trace::text_of(ui.runs(nest.label)));
-  }
-  return step.function ? "in " + std::string(recording.name_of(step.function)) + inner : inner;
-}
-
 }  // namespace
+
+auto whereabouts(const Context& ui, trace::StepId step) -> std::string {
+  const Recording& recording = *ui.session.recording();
+  constexpr size_t most_nests = 12;
+  std::string text =
+      recording[step].function ? "in " + std::string(recording.name_of(recording[step].function)) : "";
+  const auto nests = nests_around(recording, step);
+  for (const trace::NestId nest : std::span(nests).last(std::min(nests.size(), most_nests)))
+    text += "  ›  " + trace::text_of(ui.runs(recording.trace.nests[nest.index].label));
+  return text;
+}
 
 auto phase_title(Phase phase) -> std::string_view {
   return std::array{"Closure conversion", "Downward pass", "Flow analysis",
@@ -74,6 +75,11 @@ void StepCard::draw(Context& ui, ImRect area) {
   if (std::exchange(moment_, ui.moment()) != ui.moment()) {
     fragments_ = trace::fragments_of(recording->trace, moment_.step, most_rows);
     reasons_ = recording->history.reasons(moment_.step);
+  }
+  if (table.follow(ui)) {
+    table.draw(ui, cut_right(area, std::round(area.GetWidth() * 0.58F)));
+    area.Max.x -= ui.px(20);
+    return draw_words(ui, area);
   }
   if (fragments_.before.empty() && fragments_.after.empty()) return draw_words(ui, area);
 
@@ -96,11 +102,12 @@ void StepCard::draw_words(Context& ui, ImRect area) const {
   const trace::Step& step = recording[moment_.step];
   const RuleInfo& rule = info_of(step.rule);
   ImRect title = cut_top(area, ui.px(26));
+  if (!ui.navigator.notice().empty()) chip(ui, title, ui.colours.refined, ui.navigator.notice());
   if (ui.session.first_error() != nullptr) chip(ui, title, ui.colours.removed, "Last version that compiled");
   chip(ui, title, ui.colours.of(rule.phase), phase_title(rule.phase));
   if (is_hovered(title)) ui.explain(rule.explanation);
   put_left(title, ui.bold(19), ui.colours.text, rule.title, ui.px(10));
-  draw_text(title, ui.sans(), ui.colours.muted, whereabouts(ui, step));
+  draw_text(title, ui.sans(), ui.colours.muted, whereabouts(ui, moment_.step));
   area.Min.y += ui.px(4);
 
   // The sentence is set smaller if that is what it takes to show it whole.

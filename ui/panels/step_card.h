@@ -1,7 +1,7 @@
 #pragma once
 
 #include "trace/view/tree.h"
-#include "ui/panels/context.h"
+#include "ui/panels/step_table.h"
 
 namespace flambdascope::ui {
 
@@ -9,6 +9,8 @@ namespace flambdascope::ui {
 class StepCard {
  public:
   void draw(Context& ui, ImRect area);
+
+  StepTable table;
 
  private:
   void draw_words(Context& ui, ImRect area) const;
@@ -18,6 +20,8 @@ class StepCard {
   std::vector<trace::VersionId> reasons_;
 };
 
+// Such as "in tile › area".
+auto whereabouts(const Context& ui, trace::StepId step) -> std::string;
 auto phase_title(Phase phase) -> std::string_view;
 
 }  // namespace flambdascope::ui

@@ -1,4 +1,5 @@
 #include "ui/panels/toolbar.h"
+#include "ui/model/navigator.h"
 
 #include <fmt/core.h>
 
@@ -91,25 +92,8 @@ void choose_view(Context& ui, ImRect& bar) {
 }
 
 void show_help(Context& ui, ImRect& bar) {
-  constexpr auto keys = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"→  ←", "Next and previous step; with Shift, ten"},
-      {"↓  ↑", "Next and previous phase or function"},
-      {"Home  End", "First and last step"},
-      {"Enter", "Give the keys to the editor"},
-      {"Esc", "Take them back, or clear the selection"},
-      {"Ctrl+V", "While stepping, paste a new program"},
-      {"Ctrl+Enter", "Run the program"},
-      {"Click a name", "Light it up in every panel"},
-  });
-  Menu menu(ui, "help",
-            menu_button(ui, cut_right(bar, ui.px(32)), {.name = "help", .icon = icon::help, .help = "Keys"}),
-            ui.px(420));
-  if (!menu) return;
-  for (const auto& [key, meaning] : keys) {
-    ImRect row = inset(menu.next_row(ui.px(27)), ui.px(10, 0));
-    draw_text(cut_left(row, ui.px(110)), ui.bold(), ui.colours.text, key);
-    draw_text(row, ui.sans(), ui.colours.muted, meaning);
-  }
+  if (draw_button(ui, cut_right(bar, ui.px(32)), {.name = "help", .icon = icon::help, .help = "Keys (?)"}))
+    ui.navigator.mode = Navigator::Mode::help;
 }
 
 void choose_detail(Context& ui, ImRect& bar) {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "ui/model/navigator.h"
+
+namespace flambdascope::ui {
+
+// A line of the help, and what its letters do. Those with no action are handled elsewhere.
+struct Shortcut {
+  std::string_view group;
+  std::string_view keys;
+  std::string_view meaning;
+  std::string_view forwards{};   // The characters that do it,
+  std::string_view backwards{};  // and those that do it the other way.
+  void (*act)(Session&, Navigator&, bool forwards) = nullptr;
+};
+auto all_shortcuts() -> std::span<const Shortcut>;
+
+// Gives whether the navigator has the keys, so that neither the steps nor the editor should see them.
+auto handle_navigation_keys(Session& session, Navigator& navigator) -> bool;
+
+}  // namespace flambdascope::ui
