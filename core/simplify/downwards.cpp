@@ -10,9 +10,8 @@ namespace {
 
 using trace::Phrasebook;
 
-// Annotations can ask for exponentially much inlining. The largest unit of OCaml's library takes about
-// 150,000.
-constexpr uint64_t most_statements = 5'000'000;
+// Annotations can ask for exponentially much inlining. This much still fits in a browser's memory.
+constexpr uint64_t most_statements = 1'000'000;
 
 auto take_row(Simplifier& s) -> trace::NodeId {
   return s.recorder != nullptr ? std::exchange(s.block->row, s.recorder->tree[s.block->row].next)

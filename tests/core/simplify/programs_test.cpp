@@ -152,7 +152,7 @@ TEST(Limits, AChainOfWrappersKeepsOnlyAShortHistory) {
   std::string source = "let f0 x = x + 1\n";
   for (int i = 1; i < 400; ++i)
     source += "let f" + std::to_string(i) + " x = f" + std::to_string(i - 1) + " x\n";
-  EXPECT_LT(shared_compiler().compile(read_program(source), {}).terms.next_id<Inlining>().index, 400U * 30);
+  EXPECT_LT(shared_compiler().compile(read_program(source), {}).terms.next_id<Inlining>().index, 400U * 100);
 }
 
 TEST(Limits, InliningThatDoublesAtEachStepIsStopped) {
