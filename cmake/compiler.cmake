@@ -44,7 +44,8 @@ endfunction()
 # For a program run from a terminal. As WebAssembly it runs under node, and links without Binaryen's slow passes.
 function(use_console target)
   if(EMSCRIPTEN)
-    target_link_options(${target} PRIVATE -O1 -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME)
+    target_link_options(${target} PRIVATE -O1 -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
+                        --pre-js=${PROJECT_SOURCE_DIR}/web/node_environment.js)
   endif()
 endfunction()
 

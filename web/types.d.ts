@@ -25,8 +25,10 @@ interface OcamlRuntime {
 }
 declare function createOcamlRuntime(runtime: OcamlRuntime): unknown;
 declare const ENVIRONMENT_IS_NODE: boolean;
+declare const ENV: Record<string, string>;
 declare const FS: FileSystem;
 declare const Module: {
+  preRun: (() => unknown)[];
   libraryFolder: string;
   runDriver(folder: string, input: Bytes): { status: number; output: Bytes | string; errors: Bytes | string };
 };
