@@ -168,6 +168,7 @@ auto App::state() const -> std::string {
       {"sentence", ""},
       {"compare", state_->screen.compare.shown},
       {"rows", state_->screen.tree.visible_rows()},
+      {"report", state_->screen.report.visible_rows()},
       {"changes", state_->screen.environment.visible_changes()},
       {"graph", {{"blocks", state_->screen.graph.block_count()}, {"zoom", state_->screen.graph.zoom()}}}};
   for (const Document& document : session.workspace.documents()) state["files"].push_back(document.name);

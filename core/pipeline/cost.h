@@ -17,7 +17,7 @@ struct Cost {
   std::string file{};
   Extent extent{};
   std::string reason{};  // A sentence, with the user's names in backquotes.
-  trace::StepId step{};  // The one that decided it.
+  trace::StepId step{};  // The one that decided it. Nothing if the trace was narrowed.
   // It is in a copy of a library function, so a run counts it on the library's line and not on this one.
   bool is_counted_elsewhere = false;
 };

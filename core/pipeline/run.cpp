@@ -20,16 +20,21 @@ void add_files(const Terms& terms, const Unit& raw, std::vector<StringId>& files
 
 }  // namespace
 
+auto users_files(const Compilation& compilation) -> std::vector<StringId> {
+  std::vector<StringId> files;
+  for (const CompiledUnit& unit : compilation.units) add_files(compilation.terms, unit.raw, files);
+  return files;
+}
+
 auto run_program(const Compilation& compilation, RunStage stage, const eval::RunOptions& options)
     -> eval::RunResult {
   const Terms& terms = compilation.terms;
-  eval::LinkedProgram program{.units = compilation.library};
+  eval::LinkedProgram program{.units = compilation.library, .files = users_files(compilation)};
   const bool has_exit = !program.units.empty() && terms[program.units.back().name] == "Std_exit";
   if (has_exit) program.units.pop_back();
   program.first_counted = size_of(program.units);
   for (const CompiledUnit& unit : compilation.units) {
     program.units.push_back(stage == RunStage::raw ? unit.raw : unit.simplified);
-    add_files(terms, unit.raw, program.files);
   }
   program.first_uncounted = size_of(program.units);
   if (has_exit) program.units.push_back(compilation.library.back());

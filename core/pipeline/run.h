@@ -13,4 +13,7 @@ enum class RunStage : uint8_t { raw, simplified };
 auto run_program(const Compilation& compilation, RunStage stage, const eval::RunOptions& options)
     -> eval::RunResult;
 
+// The files that the given units were written in.
+auto users_files(const Compilation& compilation) -> std::vector<StringId>;
+
 }  // namespace flambdascope

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "pipeline/compiler.h"
+#include "pipeline/explain.h"
 #include "pipeline/messages.h"
 #include "pipeline/run.h"
 #include "trace/view/phrase.h"
@@ -91,6 +92,7 @@ class Service::State {
                        run(compilation, RunStage::simplified, cancelled)};
       return;
     }
+    response.costs = explain(compilation, request.options);
     response.library_sources = library_sources(compilation.trace);
     response.trace = std::move(compilation.trace);
   }

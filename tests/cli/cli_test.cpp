@@ -167,6 +167,18 @@ TEST_F(CommandLine, BadInputIsStatus1WithItsPlace) {
   EXPECT_THAT(run({"show", "."}).err, HasSubstr("Is a directory"));
 }
 
+TEST_F(CommandLine, ExplainGivesEachCostALineAReasonAndAStep) {
+  save("half.ml", "let one = 1\nlet half x = x /. 2.0\n");
+  EXPECT_THAT(output_of({"explain", "half.ml"}), HasSubstr("File \"half.ml\", line 2:\n  box "));
+  const auto costs = nlohmann::json::parse(output_of({"explain", "--json", "half.ml"}));
+  ASSERT_EQ(costs.size(), 1U);
+  EXPECT_EQ(costs[0]["file"], "half.ml");
+  EXPECT_EQ(costs[0]["line"], 2);
+  EXPECT_EQ(costs[0]["kind"], "allocation");
+  EXPECT_THAT(costs[0]["reason"].get<std::string>(), HasSubstr("returned from `half`"));
+  EXPECT_THAT(output_of({"trace", "half.ml", "--step", costs[0]["step"].dump()}), HasSubstr("in half"));
+}
+
 TEST_F(CommandLine, BadUsageIsStatus2) {
   for (const auto& words :
        std::vector<std::vector<std::string>>{{},

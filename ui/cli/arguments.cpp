@@ -151,6 +151,10 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   check.get_option("--width")->description("Machine width (default all three)");
   add_limits(check, arguments.limits);
 
+  CLI::App& explain = add("explain", explain_command, "Say what each source line still costs, and why");
+  add_compilation(explain, arguments);
+  explain.add_flag("--json", arguments.json, "Print one JSON list");
+
   CLI::App& rules = add("rules", rules_command, "List the rules, with their phases and levels");
   rules.add_flag("--json", arguments.json, "Print them as JSON");
 }

@@ -24,7 +24,7 @@ auto cell_size(const Context& ui) -> ImVec2 { return {text_width(ui.mono(), "0")
 
 auto gutter_width(const Context& ui, const TextBuffer& buffer) -> float {
   const size_t digits = std::max<size_t>(std::to_string(buffer.line_count()).size(), 2);
-  return std::round(cell_size(ui).x * static_cast<float>(digits)) + ui.px(24);
+  return std::round(cell_size(ui).x * static_cast<float>(digits)) + ui.px(22) + CostGutter::width(ui);
 }
 
 auto cell_of(const TextBuffer& buffer, size_t offset) -> ImVec2 {
@@ -52,6 +52,12 @@ class Editor::Page {
     if (point.y > top_of(buffer_.line_count())) return buffer_.text().size();
     const float column = std::max(0.0F, std::round((point.x - origin_.x) / cell_.x));
     return buffer_.offset_at(line_at(point.y), static_cast<size_t>(column));
+  }
+
+  void draw_costs(const CostGutter& costs) {
+    const float right = gutter_.Max.x - ui_.px(4);
+    for (size_t line = first_; line <= last_; ++line)
+      costs.draw(ui_, line, {right - CostGutter::width(ui_), top_of(line), right, top_of(line + 1)});
   }
 
   void draw(const SourceMarks& marks) {
@@ -152,13 +158,14 @@ class Editor::Page {
                               line <= buffer_.line_of(marks.step->end);
       ImRect row = row_of(line);
       if (is_stepped) fill({row.Min, {row.Min.x + ui_.px(3), row.Max.y}}, ui_.colours.focus);
-      row.Max.x -= ui_.px(10);
+      row.Max.x -= ui_.px(8) + CostGutter::width(ui_);
       put_right(row, ui_.mono(15), is_stepped ? ui_.colours.text : faded(ui_.colours.faint, 0.8F),
                 std::to_string(line + 1));
     }
     for (const auto& problem : marks.problems) {
       const Diagnostic& diagnostic = ui_.session.diagnostics()[problem.diagnostic];
-      const ImRect row = row_of(buffer_.line_of(problem.range.begin));
+      ImRect row = row_of(buffer_.line_of(problem.range.begin));
+      row.Max.x -= CostGutter::width(ui_);
       draw_text({row.Min + ui_.px(3, 0), row.Max}, ui_.icons(11), colour_of(ui_.colours, diagnostic.severity),
                 diagnostic.severity == Severity::error ? icon::error : icon::warning);
       if (is_hovered(row)) ui_.explain(diagnostic.message);
@@ -199,6 +206,9 @@ void Editor::draw(Context& ui, const ImRect& area) {
                              ImGuiWindowFlags_HorizontalScrollbar);
   scroll = scrolling.scroll;
   Page page(ui, document, scrolling);
+  // The marks come first, so that a click on one is theirs and not the text's.
+  costs_.update(ui.session, document);
+  page.draw_costs(costs_);
   claim(ui, "editor", scrolling.view);
   follow_mouse(ui, document, page);
   page.draw(marks_);

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "ui/model/source_marks.h"
-#include "ui/panels/context.h"
+#include "ui/panels/cost_gutter.h"
 
 namespace flambdascope::ui {
 
@@ -30,6 +30,7 @@ class Editor {
 
   MarksKey key_;
   SourceMarks marks_;
+  CostGutter costs_;
   size_t caret_ = 0;
   std::map<uint32_t, ImVec2> scrolls_;  // By document.
 };

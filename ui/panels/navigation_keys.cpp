@@ -73,6 +73,9 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {"More", "Enter", "Edit the source; Esc comes back"},
     {"More", "Ctrl+Enter", "Run the program"},
     {"More", "Ctrl+V", "Paste a new program"},
+    {"More", "E, Shift+E", "Next and previous line in Explain"},
+    {"More", "W", "Go to the step behind its reason"},
+    {"More", "T", "Next tab: Output, Explain, Inlining"},
     {"More", "?", "This help", "?", "", enter<Mode::help>},
 });
 

@@ -2,16 +2,11 @@
 
 #include <algorithm>
 
+#include "ui/model/cost_lines.h"
 #include "ui/panels/widgets.h"
 
 namespace flambdascope::ui {
 namespace {
-
-auto with_commas(uint64_t count) -> std::string {
-  std::string digits = std::to_string(count);
-  for (size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, ",");
-  return digits;
-}
 
 void draw_counts(Context& ui, ImRect& area, const RunPair& runs) {
   const float column = std::min(ui.px(110), area.GetWidth() / 3.2F);
@@ -28,7 +23,6 @@ void draw_counts(Context& ui, ImRect& area, const RunPair& runs) {
     row(ui.mono(16), title, with_commas(runs.raw.*field), with_commas(runs.simplified.*field),
         runs.simplified.*field < runs.raw.*field ? ui.colours.added : ui.colours.text);
   };
-  area.Min.y += ui.px(4);
   row(ui.bold(14), "", "Before", "After", ui.colours.text);
   count("Words allocated", &RunSummary::words);
   count("Calls", &RunSummary::calls);
@@ -70,9 +64,8 @@ auto verdict(const Session& session) -> std::string_view {
 
 }  // namespace
 
-void RunPanel::draw(Context& ui, ImRect area) {
+void RunPanel::draw_button(Context& ui, ImRect& header) {
   Session& session = ui.session;
-  ImRect header = panel_header(ui, area, Pane::run, "");
   if (session.is_running()) {
     if (button_left(ui, header,
                     {.name = "stop", .icon = icon::stop, .label = "Stop", .look = Button::Look::framed}))
@@ -81,16 +74,21 @@ void RunPanel::draw(Context& ui, ImRect area) {
                          {.name = "run",
                           .icon = icon::play,
                           .label = "Run",
-                          .help = "Run the program (Ctrl+Enter)",
+                          .help = "Run the program, and count allocations before and after (Ctrl+Enter)",
                           .look = Button::Look::framed})) {
     session.start_run();
   }
-  header.Min.x += ui.px(10);
+  if (!session.runs()) lines_.reset();
+}
+
+void RunPanel::draw(Context& ui, ImRect area) {
+  const Session& session = ui.session;
   const auto& runs = session.runs();
-  draw_text(header, ui.sans(14), runs && !runs->agree() ? ui.colours.removed : ui.colours.faint,
-            verdict(session));
+  if (session.run_failure().empty()) {
+    draw_text(inset(cut_top(area, ui.px(22)), ui.px(11, 0)), ui.sans(14),
+              runs && !runs->agree() ? ui.colours.removed : ui.colours.faint, verdict(session));
+  }
   if (!runs) {
-    lines_.reset();
     if (!has_contents(session)) return;
     const ImRect inside = inset(area, ui.px(11, 6));
     draw_runs(ui, {{session.run_failure()}}, inside.Min, inside.GetWidth(),

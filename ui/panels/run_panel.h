@@ -7,6 +7,8 @@ namespace flambdascope::ui {
 // Runs the program before and after simplification, and shows what it printed and what it cost.
 class RunPanel {
  public:
+  // Every frame, whichever tab is on show.
+  void draw_button(Context& ui, ImRect& header);
   void draw(Context& ui, ImRect area);
   // Otherwise its header is enough.
   static auto has_contents(const Session& session) -> bool {

@@ -45,6 +45,7 @@ auto split(Context& ui, ImRect& area, const Divider& divider, std::optional<floa
 }  // namespace
 
 void Screen::draw(Context& ui, ImRect area) {
+  report.handle_keys(ui);
   area = inset(area, ui.px(gap, gap));
   draw_toolbar(ui, cut_top(area, ui.px(30)));
   area.Min.y += ui.px(gap);
@@ -68,14 +69,14 @@ void Screen::draw(Context& ui, ImRect area) {
 
 void Screen::draw_panes(Context& ui, ImRect area) {
   ImRect left = split(ui, area, {"divider.source", ImGuiAxis_X, 0.3F, 200, 420}, source_share_);
-  if (RunPanel::has_contents(ui.session)) {
-    const float usual = 1 - ui.px(190) / left.GetHeight();
+  if (const auto height = ReportPanel::usual_height(ui)) {
+    const float usual = 1 - ui.px(*height) / left.GetHeight();
     source_.draw(ui, split(ui, left, {"divider.run", ImGuiAxis_Y, usual, 120, 130}, run_share_));
   } else {
     source_.draw(ui, cut_top(left, left.GetHeight() - ui.px(34 + gap)));
     left.Min.y += ui.px(gap);
   }
-  run_.draw(ui, left);
+  report.draw(ui, left);
 
   // Terms and graphs are both tall and narrow, so they stand side by side where there is room.
   const bool is_wide = area.GetWidth() > std::min(ui.px(700), 1.5F * area.GetHeight());
@@ -109,7 +110,7 @@ void Screen::draw_pane(Context& ui, Pane pane, const ImRect& area) {
   if (pane == Pane::tree) tree.draw(ui, area);
   if (pane == Pane::graph) graph.draw(ui, area);
   if (pane == Pane::environment) draw_facts(ui, area);
-  if (pane == Pane::run) run_.draw(ui, area);
+  if (pane == Pane::run) report.draw(ui, area);
 }
 
 }  // namespace flambdascope::ui

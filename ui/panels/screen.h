@@ -4,7 +4,7 @@
 #include "ui/panels/environment_panel.h"
 #include "ui/panels/graph_panel.h"
 #include "ui/panels/history_panel.h"
-#include "ui/panels/run_panel.h"
+#include "ui/panels/report_panel.h"
 #include "ui/panels/search_overlay.h"
 #include "ui/panels/source_panel.h"
 #include "ui/panels/step_card.h"
@@ -23,6 +23,7 @@ class Screen {
   GraphPanel graph;
   ComparePanel compare;
   EnvironmentPanel environment;
+  ReportPanel report;
 
  private:
   void draw_panes(Context& ui, ImRect area);
@@ -30,7 +31,6 @@ class Screen {
   void draw_facts(Context& ui, ImRect area);
 
   SourcePanel source_;
-  RunPanel run_;
   StepCard card_;
   Timeline timeline_;
   HistoryPanel history_;
