@@ -15,11 +15,20 @@ target_include_directories(flambdascope_core PUBLIC core)
 target_link_libraries(flambdascope_core PUBLIC fmt robin_map json)
 use_project_settings(flambdascope_core)
 
+# What the app and the command line share. It needs no ImGui, SDL or fonts.
+add_library(project_root INTERFACE)
+target_include_directories(project_root INTERFACE ${PROJECT_SOURCE_DIR})
+find_sources(model_sources ui/model ui/layout)
+add_library(flambdascope_ui_model STATIC ${model_sources})
+target_link_libraries(flambdascope_ui_model PUBLIC flambdascope_core project_root)
+use_project_settings(flambdascope_ui_model)
+
 find_sources(cli_sources ui/cli)
 add_executable(flambdascope ${cli_sources})
 target_include_directories(flambdascope PRIVATE .)
 target_link_libraries(flambdascope PRIVATE cli11)
 use_compiler(flambdascope)
+target_link_libraries(flambdascope PRIVATE flambdascope_ui_model)
 use_console(flambdascope)
 use_project_settings(flambdascope)
 

@@ -1,19 +1,14 @@
-# The graphical app: its model, its panels, and the shell of this platform.
+# The graphical app: its panels, and the shell of this platform.
 
 include(cmake/embed.cmake)
 include(cmake/resources.cmake)
 include(cmake/sdl.cmake)
 
-find_sources(model_sources ui/model ui/layout)
-add_library(flambdascope_ui_model STATIC ${model_sources})
-target_link_libraries(flambdascope_ui_model PUBLIC flambdascope_core flambdascope_resources)
-use_project_settings(flambdascope_ui_model)
-
 file(GLOB app_sources CONFIGURE_DEPENDS ui/*.cpp)
 keep_this_platform(app_sources)
 find_sources(panel_sources ui/panels)
 add_library(flambdascope_ui STATIC ${app_sources} ${panel_sources})
-target_link_libraries(flambdascope_ui PUBLIC flambdascope_ui_model imgui)
+target_link_libraries(flambdascope_ui PUBLIC flambdascope_ui_model flambdascope_resources imgui)
 use_project_settings(flambdascope_ui)
 
 add_library(flambdascope_shell STATIC ui/shell/window.cpp)

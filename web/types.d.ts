@@ -64,6 +64,7 @@ interface Host {
   cancelJob(): void;
   prefersDark(): boolean;
   copy(text: string): void;
+  download(name: string, text: string): void;
   moveCaret(x: number, y: number): void;
 }
 

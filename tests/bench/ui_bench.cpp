@@ -59,7 +59,7 @@ auto slowest_seek(const Recording& recording) -> double {
                          outline.show(recording, stepper.step());
                          fact_sheet(recording, stepper.previous(), stepper.step());
                          recording.history.reasons(stepper.step());
-                         diagram_at(recording, stepper.step(), [](const auto&) { return Point{120, 42}; });
+                         diagram_at(recording, stepper.step(), trace::Detail::plain);
                        }));
   }
   return slowest;

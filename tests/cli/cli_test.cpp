@@ -207,5 +207,17 @@ TEST_F(CommandLine, UserTextCannotControlTheTerminal) {
   EXPECT_FALSE(json_lines_of({"trace", "--json", name}).empty());
 }
 
+TEST_F(CommandLine, GraphDrawsAFunctionAtAStep) {
+  save("b.ml", "let a = 1\nlet ( <& ) x y = if x > 0 then y ^ \"</svg>\" else y\n");
+  const Outcome svg = run({"graph", "b.ml", "--function", "<&"});
+  EXPECT_THAT(svg.out, StartsWith("<svg"));
+  EXPECT_THAT(svg.out, HasSubstr("<title>&lt;&amp; after step"));
+  EXPECT_THAT(run({"graph", "b.ml", "--function", "<&", "--format", "dot"}).out, HasSubstr("n0 -> n1"));
+  EXPECT_THAT(run({"graph", "b.ml", "--function", "<&", "--step", "0"}).err,
+              HasSubstr("is not there until step"));
+  EXPECT_THAT(run({"graph", "b.ml", "--function", "g"}).err, HasSubstr("There is no function g."));
+  EXPECT_EQ(run({"graph", "b.ml"}).status, 2);
+}
+
 }  // namespace
 }  // namespace flambdascope

@@ -139,6 +139,18 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   trace.add_flag("--all", arguments.all_steps, "Also print the steps that only note something");
   trace.add_flag("--full", arguments.full_detail, "Print terms and types in full detail");
 
+  CLI::App& graph = add("graph", graph_command, "Draw a function's continuations, as the app lays them out");
+  add_compilation(graph, arguments);
+  add_text(graph, "--function", "NAME", arguments.function, "The function to draw");
+  graph.get_option("--function")->required();
+  add_count(graph, "--step", arguments.step, "Draw it as it stands after this step (default the last)");
+  add_choice(
+      graph, "--format", arguments.format, {Format::svg, Format::dot},
+      [](Format format) -> std::string_view { return format == Format::svg ? "svg" : "dot"; },
+      "What to print (default svg)");
+  graph.add_flag("--tree", arguments.tree, "Draw its term as a tree instead");
+  graph.add_flag("--full", arguments.full_detail, "Word terms in full detail");
+
   CLI::App& run = add("run", run_command, "Run the program, and pass on its output and exit status");
   add_compilation(run, arguments);
   add_stage(run, arguments.stage, {Stage::raw, Stage::simplified}, "What to run");

@@ -14,6 +14,7 @@ inline constexpr int exit_failure = 1;  // Bad input, or a failed check.
 inline constexpr int exit_bad_usage = 2;
 
 enum class Stage : uint8_t { lambda, raw, simplified };
+enum class Format : uint8_t { svg, dot };
 
 // What the command line says. A command reads the members that it takes.
 struct Arguments {
@@ -25,6 +26,8 @@ struct Arguments {
   std::optional<uint32_t> step;
   std::optional<std::string> stats_file;
   eval::Limits limits;
+  Format format = Format::svg;
+  bool tree = false;
   bool counts = false;
   bool json = false;
   bool full_detail = false;
@@ -36,6 +39,7 @@ using Command = auto (*)(const Arguments&) -> int;
 
 auto show_command(const Arguments& arguments) -> int;
 auto trace_command(const Arguments& arguments) -> int;
+auto graph_command(const Arguments& arguments) -> int;
 auto run_command(const Arguments& arguments) -> int;
 auto check_command(const Arguments& arguments) -> int;
 auto explain_command(const Arguments& arguments) -> int;

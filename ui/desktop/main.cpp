@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@
 #include "support/files.h"
 #include "ui/app.h"
 #include "ui/desktop/service_thread.h"
+#include "ui/model/new_file.h"
 #include "ui/shell/window.h"
 
 namespace flambdascope::ui {
@@ -57,6 +59,13 @@ class DesktopPlatform final : public Platform {
   void start_job(std::string request) override { service_.start(std::move(request)); }
   auto take_job_result() -> std::optional<JobResult> override { return service_.take_result(); }
   void cancel_job() override { service_.cancel(); }
+  auto save_file(const std::string& name, const std::string& contents) -> std::string override {
+    try {
+      return "Saved as " + std::filesystem::absolute(write_new_file(name, contents)).string();
+    } catch (const InputError& error) {
+      return error.diagnostic().message;
+    }
+  }
   auto scale() const -> float override { return scale_; }
   auto prefers_dark() const -> bool override { return dark_; }
 

@@ -1,6 +1,7 @@
 #include "ui/model/diagram.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "ui/model/outline.h"
 
@@ -58,14 +59,41 @@ auto verb_of(NodeSort sort) -> std::string_view {
   }
 }
 
+// It depends only on the title, so that rewriting a body does not move the picture.
+auto measure(const Recording& recording, const Graph::Block& block, trace::Detail detail) -> Point {
+  const float width = code_width(trace::text_of(block_title(recording, block, detail))) + 24;
+  if (!has_body(block)) return {std::clamp(width, 56.0F, 240.0F), 26};
+  return {std::clamp(std::ceil(width / 16) * 16, 112.0F, 240.0F), 42};
+}
+
 }  // namespace
 
-auto diagram_at(const Recording& recording, trace::StepId step, const MeasureBlock& measure) -> Diagram {
+auto code_width(std::string_view text) -> float {
+  return character_width *
+         static_cast<float>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
+auto has_body(const Graph::Block& block) -> bool {
+  return block.sort == BlockSort::entry || block.sort == BlockSort::handler;
+}
+
+auto is_exceptional(const Graph::Edge& edge) -> bool {
+  return edge.sort == Graph::Edge::Sort::raise || edge.sort == Graph::Edge::Sort::may_raise;
+}
+
+auto edge_label(const Recording& recording, const Graph::Edge& edge, const Route& route, trace::Detail detail)
+    -> std::string {
+  const trace::Node& node = recording[edge.node];
+  if (node.sort == NodeSort::arm) return trace::text_of(recording.trace, node.subject, detail);
+  return is_exceptional(edge) ? "exn" : route.loops_back ? "loop" : "";
+}
+
+auto diagram_at(const Recording& recording, trace::StepId step, trace::Detail detail) -> Diagram {
   Diagram diagram{.graph = trace::graph_at(recording.trace, recording[step].function, step)};
   drop_edges_out_of_calls(diagram);
   std::vector<Point> sizes;
   std::vector<Link> links;
-  for (const Graph::Block& block : diagram.graph.blocks) sizes.push_back(measure(block));
+  for (const Graph::Block& block : diagram.graph.blocks) sizes.push_back(measure(recording, block, detail));
   for (const Graph::Edge& edge : diagram.graph.edges) links.push_back({edge.from, edge.to});
   diagram.layout = lay_out_graph(sizes, links);
   diagram.focus = block_holding(recording, diagram.graph, focused_row(recording, step));

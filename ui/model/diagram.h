@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "trace/view/graph.h"
@@ -19,10 +18,16 @@ struct Diagram {
   std::optional<uint32_t> focus{};
 };
 
-// A box's size depends only on its title, so that rewriting its body does not move the picture.
-using MeasureBlock = std::function<Point(const trace::Graph::Block&)>;
-auto diagram_at(const Recording& recording, trace::StepId step, const MeasureBlock& measure) -> Diagram;
+// Sizes come from counting characters, so the app and the command line lay a picture out alike.
+inline constexpr float character_width = 8;
+auto code_width(std::string_view text) -> float;
 
+auto diagram_at(const Recording& recording, trace::StepId step, trace::Detail detail) -> Diagram;
+
+auto has_body(const trace::Graph::Block& block) -> bool;
+auto is_exceptional(const trace::Graph::Edge& edge) -> bool;
+auto edge_label(const Recording& recording, const trace::Graph::Edge& edge, const Route& route,
+                trace::Detail detail) -> std::string;
 auto block_title(const Recording& recording, const trace::Graph::Block& block, trace::Detail detail)
     -> trace::Runs;
 // Such as "3 lets, switch".

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ui/panels/widgets.h"
+#include "ui/model/picture.h"
 
 namespace flambdascope::ui {
 namespace {
@@ -11,22 +11,8 @@ namespace {
 using Block = trace::Graph::Block;
 using Edge = trace::Graph::Edge;
 
-constexpr float margin = 14;
 constexpr float title_size = 16;
-constexpr float smallest_zoom = 0.02F;
-constexpr float legible_zoom = 0.85F;
-
-auto vec(Point point) -> ImVec2 { return {point.x, point.y}; }
-auto has_body(const Block& block) -> bool {
-  return block.sort == Block::Sort::entry || block.sort == Block::Sort::handler;
-}
-
-auto measure(const Context& ui, const Block& block) -> Point {
-  const auto title = trace::text_of(block_title(*ui.session.recording(), block, ui.preferences.detail));
-  const float width = text_width(ui.mono(title_size), title) / ui.scale + 24;
-  if (!has_body(block)) return {std::clamp(width, 56.0F, 240.0F), 26};
-  return {std::clamp(std::ceil(width / 16) * 16, 112.0F, 240.0F), 42};
-}
+constexpr float least_zoom_with_shapes = 0.15F;
 
 // Draws a diagram through a camera.
 class Painter {
@@ -40,7 +26,8 @@ class Painter {
         view_(view),
         origin_(view.Min + offset * ui.scale),
         unit_(zoom * ui.scale),
-        shows_text_(zoom > 0.4F) {}
+        shows_text_(zoom > Canvas::least_zoom_with_text),
+        shows_shapes_(zoom > least_zoom_with_shapes) {}
 
   void paint() {
     for (size_t edge = 0; edge < diagram_.graph.edges.size(); ++edge) paint_edge(edge);
@@ -85,15 +72,22 @@ class Painter {
   void paint_edge(size_t index) const {
     const Edge& edge = diagram_.graph.edges[index];
     const Route& route = diagram_.layout.routes[index];
-    std::vector<ImVec2> points;
     ImRect bounds(on_screen(route.points[0]), on_screen(route.points[0]));
-    for (const Point point : route.points) bounds.Add(points.emplace_back(on_screen(point)));
+    for (const Point point : route.points) bounds.Add(on_screen(point));
     if (!inset(bounds, ImVec2(-40, -20) * unit_).Overlaps(view_)) return;
+    std::vector<ImVec2> points;
+    for (const Point point : route.points) points.push_back(on_screen(point));
 
-    const bool is_exception = edge.sort == Edge::Sort::raise || edge.sort == Edge::Sort::may_raise;
+    const bool is_exception = is_exceptional(edge);
     const ImU32 colour = is_exception       ? ui_.colours.removed
                          : route.loops_back ? ui_.colours.accent
                                             : ui_.colours.faint;
+    if (!shows_shapes_) {
+      for (size_t i = 1; i < points.size(); ++i)
+        fill({ImMin(points[i - 1], points[i]), ImMax(points[i - 1], points[i]) + ImVec2(1, 1)},
+             faded(colour, 0.5F));
+      return;
+    }
     const float thickness = std::max(1.0F, (route.loops_back ? 2.6F : 1.4F) * unit_);
     const ImVec2 tip = points.back() + ImVec2(0.5F, 0.5F);
     const ImVec2 back = route.loops_back ? ImVec2(9, 0) * unit_ : ImVec2(0, -7) * unit_;
@@ -108,12 +102,8 @@ class Painter {
                                tip + back - (route.loops_back ? side * -1 : side), colour);
 
     if (!shows_text_) return;
-    const trace::Node& node = recording_[edge.node];
-    const bool is_arm = node.sort == trace::Node::Sort::arm;
-    const std::string label = is_arm             ? trace::text_of(ui_.runs(node.subject))
-                              : is_exception     ? "exn"
-                              : route.loops_back ? "loop"
-                                                 : "";
+    const bool is_arm = recording_[edge.node].sort == trace::Node::Sort::arm;
+    const std::string label = edge_label(recording_, edge, route, ui_.preferences.detail);
     const ImVec2 corner = points.front() + ImVec2(5, 2) * unit_;
     draw_text({corner, corner + ImVec2(port_spacing - 6, 16) * unit_},
               sized(is_arm ? ui_.fonts.mono : ui_.fonts.regular, is_arm ? 16 : 14),
@@ -135,6 +125,9 @@ class Painter {
     if (!box.Overlaps(view_)) return;
     const Palette& colours = ui_.colours;
     const bool is_focus = diagram_.focus == index;
+    if (!shows_shapes_)
+      return fill({box.Min, ImMax(box.Max, box.Min + ImVec2(2, 1))},
+                  is_focus ? colours.focus : colours.faint);
     const float rounding = (has_body(block) ? 6 : 13) * unit_;
     fill(box, has_body(block) ? colours.raised : colours.sunken, rounding);
     if (is_focus) fill(box, faded(colours.focus, 0.16F), rounding);
@@ -203,6 +196,7 @@ class Painter {
   ImVec2 origin_;
   float unit_;
   bool shows_text_;
+  bool shows_shapes_;  // Otherwise boxes are blots, and edges bare lines.
 };
 
 }  // namespace
@@ -213,34 +207,17 @@ void GraphPanel::draw(Context& ui, ImRect area) {
   if (recording == nullptr || !(*recording)[ui.moment().step].function) return;
   const ImVec2 view = area.GetSize() / ui.scale;
   follow(ui, view);
-  if (button_right(ui, header,
-                   {.name = "fit",
-                    .icon = icon::fit,
-                    .help = "Fit the whole graph. Drag to pan, and scroll to zoom."})) {
-    frame_graph(view, smallest_zoom, 1.5F);
-    is_steered_ = false;
-  }
-  if (header.GetWidth() > ui.px(56)) {
-    if (button_right(ui, header, {.name = "zoom_in", .icon = icon::plus, .help = "Zoom in"}))
-      zoom_about(view / 2, 1.25F);
-    if (button_right(ui, header, {.name = "zoom_out", .icon = icon::minus, .help = "Zoom out"}))
-      zoom_about(view / 2, 0.8F);
+  if (canvas_.draw_buttons(ui, header, vec(diagram_.layout.size), view)) {
+    canvas_.save(ui, svg_name(*recording, moment_.step, "graph"),
+                 svg_of(graph_picture(*recording, moment_.step, moment_.detail)));
   }
 
   const ScrollArea canvas("graph", area, {}, {-1, -1},
                           ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-  claim(ui, "graph.canvas", area);
-  const ImGuiIO& io = ImGui::GetIO();
-  if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2)) {
-    offset_ += io.MouseDelta / ui.scale;
-    is_steered_ = true;
-  }
-  if (ImGui::IsItemHovered()) {
-    if (io.MouseWheel != 0) zoom_about((io.MousePos - area.Min) / ui.scale, std::pow(1.15F, io.MouseWheel));
-    offset_.x += 30 * io.MouseWheelH;
-  }
+  canvas_.steer(ui, "graph.canvas", area);
   marker_.follow(ui);
-  Painter(ui, diagram_, marker_, area, offset_, zoom_).paint();
+  Painter(ui, diagram_, marker_, area, canvas_.offset, canvas_.zoom).paint();
+  canvas_.draw_overlays(ui, area, diagram_.layout, diagram_.focus);
 }
 
 // Within a function the camera moves only when something no longer fits.
@@ -249,40 +226,24 @@ void GraphPanel::follow(Context& ui, ImVec2 view) {
   const bool is_resized = std::exchange(view_, view) != view;
   const bool has_moved = std::exchange(moment_, ui.moment()) != ui.moment();
   if (!has_moved && !is_resized) return;
-  if (has_moved)
-    diagram_ = diagram_at(recording, moment_.step, [&](const Block& block) { return measure(ui, block); });
+  if (has_moved) diagram_ = diagram_at(recording, moment_.step, moment_.detail);
 
   const std::string name(recording.name_of(recording[moment_.step].function));
   const bool is_new = std::exchange(function_, name) != name;
-  is_steered_ = is_steered_ && !is_new;
+  canvas_.is_steered = canvas_.is_steered && !is_new;
   const ImRect panel({0, 0}, view);
-  const ImRect whole(offset_, offset_ + vec(diagram_.layout.size) * zoom_);
-  const bool could_fit = whole.GetWidth() + 2 * margin <= view.x && whole.GetHeight() + 2 * margin <= view.y;
-  if (is_new || (is_resized && !is_steered_)) {
-    frame_graph(view, legible_zoom, ui.preferences.enlarged == Pane::graph ? 1.5F : 1.1F);
-  } else if (!is_steered_ && !panel.Contains(whole) && (could_fit || zoom_ > legible_zoom)) {
-    frame_graph(view, legible_zoom, zoom_);
+  const ImRect whole(canvas_.offset, canvas_.offset + vec(diagram_.layout.size) * canvas_.zoom);
+  const bool could_fit =
+      whole.GetWidth() + 2 * Canvas::margin <= view.x && whole.GetHeight() + 2 * Canvas::margin <= view.y;
+  if (is_new || (is_resized && !canvas_.is_steered)) {
+    canvas_.frame(vec(diagram_.layout.size), view, Canvas::legible_zoom,
+                  ui.preferences.enlarged == Pane::graph ? 1.5F : 1.1F);
+  } else if (!canvas_.is_steered && !panel.Contains(whole) &&
+             (could_fit || canvas_.zoom > Canvas::legible_zoom)) {
+    canvas_.frame(vec(diagram_.layout.size), view, Canvas::legible_zoom, canvas_.zoom);
   }
   if (!diagram_.focus && panel.Overlaps(whole)) return;
-  const Box& box = diagram_.layout.boxes[diagram_.focus.value_or(0)];
-  const ImVec2 low = ImVec2(margin, margin) - vec(box.corner) * zoom_;
-  const ImVec2 high = view - ImVec2(margin, margin) - ImVec2(box.right(), box.bottom()) * zoom_;
-  offset_ = ImMax(ImMin(offset_, high), low);
-}
-
-void GraphPanel::frame_graph(ImVec2 view, float least_zoom, float most_zoom) {
-  const ImVec2 size = vec(diagram_.layout.size);
-  const ImVec2 room = (view - ImVec2(2 * margin, 2 * margin)) / size;
-  zoom_ = std::max(std::min({room.x, room.y, most_zoom}), least_zoom);
-  // Graphs grow down and to the right, so spare room is left there.
-  offset_ = {std::max(margin, (view.x - size.x * zoom_) / 4), margin};
-}
-
-void GraphPanel::zoom_about(ImVec2 pivot, float factor) {
-  const float zoom = std::clamp(zoom_ * factor, smallest_zoom, 3.0F);
-  offset_ = pivot - (pivot - offset_) * (zoom / zoom_);
-  zoom_ = zoom;
-  is_steered_ = true;
+  canvas_.bring_into_view(diagram_.layout.boxes[diagram_.focus.value_or(0)], view);
 }
 
 }  // namespace flambdascope::ui

@@ -212,6 +212,7 @@ auto text_field(Context& ui, const std::string& name, const ImRect& area, const 
   // The field is drawn over room that has been taken already, so the layout is put back afterwards.
   ImGuiWindowTempData& layout = ImGui::GetCurrentWindow()->DC;
   const ImVec2 cursor = std::exchange(layout.CursorPos, area.Min);
+  ImGui::PushFont(ui.sans().face, ui.sans().size);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ui.px(8), (area.GetHeight() - ImGui::GetFontSize()) / 2});
   ImGui::PushStyleColor(ImGuiCol_TextDisabled, ui.colours.faint);
   ImGui::SetNextItemWidth(area.GetWidth());
@@ -219,6 +220,7 @@ auto text_field(Context& ui, const std::string& name, const ImRect& area, const 
       ImGui::InputTextWithHint(("##" + name).c_str(), hint.c_str(), &text, ImGuiInputTextFlags_AutoSelectAll);
   ImGui::PopStyleColor();
   ImGui::PopStyleVar();
+  ImGui::PopFont();
   layout.CursorPos = cursor;
   ui.widgets.emplace_back(name, area);
   // Esc closes a menu, and must not also take back what was typed.

@@ -1,9 +1,10 @@
 #include "ui/panels/tree_panel.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
-#include "ui/panels/widgets.h"
+#include "ui/panels/option_controls.h"
 
 namespace flambdascope::ui {
 namespace {
@@ -72,6 +73,9 @@ void TreePanel::draw(Context& ui, ImRect area) {
   visible_rows_.clear();
   const Recording* recording = ui.session.recording();
   if (recording == nullptr) return;
+  choose_view(ui, header);
+  if (view_ == View::lambda) return lambda_.draw(ui, area, visible_rows_);
+  if (view_ == View::fexpr) return fexpr_.draw(ui, area, visible_rows_);
   const bool opens = outline_.opens_functions();
   if (button_right(ui, header,
                    {.name = "unfold",
@@ -82,6 +86,7 @@ void TreePanel::draw(Context& ui, ImRect area) {
   }
   const auto function = (*recording)[ui.moment().step].function;
   if (!function) return;
+  if (view_ == View::tree) return tree_.draw(ui, header, area, outline_.opens_functions(), visible_rows_);
   draw_text(header, ui.sans(), ui.colours.muted, "of " + std::string(recording->name_of(function)));
 
   const ImRect signature = cut_top(area, ui.row_height() + ui.px(8));
@@ -100,6 +105,37 @@ void TreePanel::draw(Context& ui, ImRect area) {
     if (top > area.Max.y) break;
     draw_line(ui, index,
               {scrolling.view.Min.x, top, scrolling.view.Max.x, scrolling.origin.y + tops_[index + 1]});
+  }
+}
+
+void TreePanel::choose_view(Context& ui, ImRect& header) {
+  static const std::array<Button, 4> views{{
+      {.name = "term_view.outline", .label = "Outline", .help = "The step's function, as indented rows"},
+      {.name = "term_view.tree",
+       .label = "Tree",
+       .help = "The step's function, with each handler under the code that binds it"},
+      {.name = "term_view.lambda",
+       .label = "Lambda",
+       .help = "The program as closure conversion is given it"},
+      {.name = "term_view.fexpr",
+       .label = "Final Fexpr",
+       .help = "The program after the last step, as OxCaml would dump it"},
+  }};
+  const Button button{.name = "term_view",
+                      .label = views[std::to_underlying(view_)].label,
+                      .help = "Outline, tree, Lambda or final Fexpr",
+                      .look = Button::Look::framed,
+                      .opens_menu = true};
+  const ImRect place =
+      cut_left(header, std::min(button_width(ui, button), std::max(header.GetWidth(), ui.px(30))));
+  header.Min.x += ui.px(8);
+  Menu menu(ui, "term_view", menu_button(ui, place, button), ui.px(180));
+  for (size_t index = 0; menu && index < views.size(); ++index) {
+    Button item = views[index];
+    item.icon = tick_if(index == std::to_underlying(view_));
+    if (!menu.item(item)) continue;
+    view_ = static_cast<View>(index);
+    ImGui::CloseCurrentPopup();
   }
 }
 

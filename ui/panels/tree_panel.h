@@ -1,11 +1,12 @@
 #pragma once
 
 #include "ui/model/outline.h"
-#include "ui/panels/context.h"
+#include "ui/panels/drawn_tree.h"
+#include "ui/panels/listing_view.h"
 
 namespace flambdascope::ui {
 
-// The step's function as an outline, with the step's focus and change marked.
+// The step's function as an outline, with the step's focus and change marked, or another view of the term.
 class TreePanel {
  public:
   void draw(Context& ui, ImRect area);
@@ -13,10 +14,17 @@ class TreePanel {
   auto visible_rows() const -> const std::vector<std::string>& { return visible_rows_; }
 
  private:
+  enum class View : uint8_t { outline, tree, lambda, fexpr };
+
+  void choose_view(Context& ui, ImRect& header);
   auto follow(Context& ui, const ImRect& area) -> float;
   void measure(const Context& ui);
   void draw_line(Context& ui, size_t index, const ImRect& whole);
 
+  View view_ = View::outline;
+  DrawnTree tree_;
+  ListingView lambda_{ListingView::Language::lambda};
+  ListingView fexpr_{ListingView::Language::fexpr};
   Outline outline_;
   std::vector<float> tops_;  // Of each line, and then the bottom of the last.
   float width_ = 0;          // What they were measured for.

@@ -31,6 +31,10 @@ class Page final : public Platform {
     result_.reset();
     host().call<void>("cancelJob");
   }
+  auto save_file(const std::string& name, const std::string& contents) -> std::string override {
+    host().call<void>("download", name, contents);
+    return "Sent to the browser's downloads as " + name;
+  }
   auto scale() const -> float override { return 1; }
   auto prefers_dark() const -> bool override { return host().call<bool>("prefersDark"); }
 

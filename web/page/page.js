@@ -110,6 +110,16 @@ class Shell {
     this.#input?.copy(text);
   }
 
+  /** @param {string} name @param {string} text */
+  download(name, text) {
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    link.download = name;
+    link.click();
+    // Some browsers read the blob only once the user has agreed.
+    window.setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  }
+
   /** @param {number} x @param {number} y */
   moveCaret(x, y) {
     this.#input?.moveCaret(x, y);

@@ -1,0 +1,155 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "ui/model/picture.h"
+
+namespace flambdascope::ui {
+namespace {
+
+constexpr float margin = 14;
+constexpr std::array ink_colours = {"#4b5468", "#8030c0", "#4b5468", "#b04a00",
+                                    "#0a7078", "#171b26", "#1a56d0", "#0a7078"};
+constexpr auto plain_edge = "#6e778b";
+constexpr auto loop_edge = "#4350d8";
+constexpr auto exception_edge = "#c8283a";
+
+// Bytes that are not UTF-8 become U+FFFD.
+auto as_utf8(std::string_view bytes) -> std::string {
+  using nlohmann::json;
+  return json::parse(json(bytes).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>();
+}
+
+using Escapes = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+// XML has no way to write most control characters, or U+FFFE and U+FFFF.
+auto escaped(std::string_view bytes, Escapes escapes) -> std::string {
+  const std::string text = as_utf8(bytes);
+  std::string result;
+  for (std::string_view rest = text; !rest.empty();) {
+    const auto escape =
+        std::ranges::find_if(escapes, [&](const auto& entry) { return rest.starts_with(entry.first); });
+    const bool is_no_character = rest.starts_with("\xEF\xBF\xBE") || rest.starts_with("\xEF\xBF\xBF");
+    if (escape != escapes.end()) {
+      result += escape->second;
+    } else if (is_no_character || (rest[0] != '\n' && static_cast<unsigned char>(rest[0]) < ' ')) {
+      result += "\uFFFD";
+    } else {
+      result += rest[0];
+    }
+    rest.remove_prefix(is_no_character ? 3 : 1);
+  }
+  return result;
+}
+
+auto xml(std::string_view text) -> std::string {
+  return escaped(text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}});
+}
+
+// Graphviz reads entities even in a quoted string.
+auto dot(std::string_view text) -> std::string {
+  return escaped(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}, {"\n", "\\n"}});
+}
+
+// Cut with an ellipsis, if it is too wide.
+auto fitted(trace::Runs runs, float width) -> trace::Runs {
+  if (code_width(trace::text_of(runs)) <= width) return runs;
+  while (!runs.empty() && code_width(trace::text_of(runs)) + character_width > width) {
+    std::string& text = runs.back().text;
+    while (!text.empty() && (text.back() & 0xC0) == 0x80) text.pop_back();
+    if (!text.empty()) text.pop_back();
+    if (text.empty()) runs.pop_back();
+  }
+  runs.push_back({"…", trace::Ink::punctuation});
+  return runs;
+}
+
+auto colour_of(const Picture::Connector& connector, const Route& route) -> std::string_view {
+  return connector.is_exception ? exception_edge : route.loops_back ? loop_edge : plain_edge;
+}
+
+auto svg_connector(const Picture::Connector& connector, const Route& route, bool has_arrow) -> std::string {
+  const auto colour = colour_of(connector, route);
+  std::string points;
+  for (const Point point : route.points) points += fmt::format("{},{} ", point.x, point.y);
+  std::string svg =
+      fmt::format("<polyline points='{}' fill='none' stroke='{}' stroke-width='{}'{}/>\n", points, colour,
+                  route.loops_back ? 2.4 : 1.4, connector.is_exception ? " stroke-dasharray='5 3'" : "");
+  if (has_arrow) {
+    svg += fmt::format("<path d='M{},{} {}z' fill='{}'/>\n", route.points.back().x, route.points.back().y,
+                       route.loops_back ? "m-2,0 l11,-6 v12" : "m0,1 l-4.5,-8 h9", colour);
+  }
+  if (!connector.label.empty()) {
+    svg += fmt::format("<text x='{}' y='{}' fill='{}'>{}</text>\n", route.points[0].x + 5,
+                       route.points[0].y + 14, colour,
+                       xml(trace::text_of(fitted({{connector.label}}, port_spacing - 6))));
+  }
+  return svg;
+}
+
+auto svg_shape(const Picture::Shape& shape, const Box& box) -> std::string {
+  std::string svg = shape.detail.empty() ? "<g>\n" : fmt::format("<g><title>{}</title>\n", xml(shape.detail));
+  svg += fmt::format("<rect x='{}' y='{}' width='{}' height='{}' rx='{}' fill='{}' stroke='#9aa0ae'{}/>\n",
+                     box.corner.x, box.corner.y, box.size.x, box.size.y, shape.is_round ? 13 : 6,
+                     shape.is_round ? "#f4f5f9" : "#fff", shape.is_dashed ? " stroke-dasharray='5 3'" : "");
+  float baseline = box.corner.y + Picture::padding.y + 14;
+  for (const Picture::Line& line : shape.lines) {
+    svg +=
+        fmt::format("<text x='{}' y='{}' xml:space='preserve'>", box.corner.x + Picture::padding.x, baseline);
+    const bool is_prose = line.runs.size() == 1 && line.runs[0].ink == trace::Ink::prose;
+    for (const trace::Run& run :
+         is_prose ? line.runs : fitted(line.runs, box.size.x - 2 * Picture::padding.x)) {
+      svg += fmt::format("<tspan fill='{}'{}>{}</tspan>", ink_colours[std::to_underlying(run.ink)],
+                         is_prose ? " font-family='Inter, sans-serif' font-size='11'" : "", xml(run.text));
+    }
+    svg += "</text>\n";
+    baseline += Picture::line_height;
+  }
+  return svg + "</g>\n";
+}
+
+}  // namespace
+
+auto svg_of(const Picture& picture) -> std::string {
+  const GraphLayout& layout = picture.layout;
+  std::string svg = fmt::format(
+      "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
+      "font-family='JetBrains Mono, DejaVu Sans Mono, Menlo, Consolas, monospace' font-size='13'>\n"
+      "<title>{2}</title>\n<rect width='100%' height='100%' fill='#fff'/>\n<g transform='translate({3} "
+      "{3})'>\n",
+      layout.size.x + 2 * margin, layout.size.y + 2 * margin, xml(picture.title), margin);
+  for (size_t i = 0; i < picture.shapes.size(); ++i) svg += svg_shape(picture.shapes[i], layout.boxes[i]);
+  for (size_t i = 0; i < picture.connectors.size(); ++i)
+    svg += svg_connector(picture.connectors[i], layout.routes[i], picture.has_arrows);
+  return svg + "</g>\n</svg>\n";
+}
+
+auto dot_of(const Picture& picture) -> std::string {
+  constexpr float points_per_inch = 72;
+  std::string text =
+      fmt::format("digraph \"{}\" {{\n  node [shape=box, style=rounded, fontname=monospace, fontsize=11];\n",
+                  dot(picture.title));
+  for (size_t i = 0; i < picture.shapes.size(); ++i) {
+    const Picture::Shape& shape = picture.shapes[i];
+    const Box& box = picture.layout.boxes[i];
+    std::string label;
+    for (const Picture::Line& line : shape.lines) label += dot(trace::text_of(line.runs)) + "\\l";
+    text += fmt::format("  n{} [label=\"{}\", pos=\"{},{}\", width={:.2f}, height={:.2f}{}];\n", i, label,
+                        box.corner.x + box.size.x / 2, picture.layout.size.y - box.corner.y - box.size.y / 2,
+                        box.size.x / points_per_inch, box.size.y / points_per_inch,
+                        shape.is_dashed ? ", style=\"rounded,dashed\"" : "");
+  }
+  for (size_t i = 0; i < picture.connectors.size(); ++i) {
+    const Picture::Connector& connector = picture.connectors[i];
+    text +=
+        fmt::format("  n{} -> n{} [label=\"{}\", color=\"{}\"{}{}];\n", connector.link.from,
+                    connector.link.to, dot(connector.label), colour_of(connector, picture.layout.routes[i]),
+                    connector.is_exception ? ", style=dashed" : "", picture.has_arrows ? "" : ", dir=none");
+  }
+  return text + "}\n";
+}
+
+}  // namespace flambdascope::ui
