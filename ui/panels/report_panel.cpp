@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "ui/model/navigator.h"
 #include "ui/panels/widgets.h"
 
 namespace flambdascope::ui {
