@@ -207,7 +207,8 @@ TEST_F(NavigationTest, DiffsAnyTwoStepsAndFiltersFacts) {
   type("funused_un");
   press(ImGuiKey_Enter);
   EXPECT_THAT(strings("changes"), IsEmpty());
-  EXPECT_THAT(strings("facts"), testing::UnorderedElementsAre("unused : tagged unused_untagged", "unused_untagged : unknown"));
+  EXPECT_THAT(strings("facts"),
+              testing::UnorderedElementsAre("unused : tagged unused_untagged", "unused_untagged : unknown"));
   click("fact.unused_untagged");
   EXPECT_EQ(state["rule"], "unbox_parameter");
   type("f");
