@@ -77,8 +77,8 @@ declare function createApp(
 interface AppState {
   step: number;
   steps: number;
-  frame_ms?: number;
-  slowest_frame_ms?: number;
+  frame_ms: number;
+  slowest_frame_ms: number;
   width: 64 | 32 | "js";
   level: string | number;
   error: string | null;

@@ -76,7 +76,8 @@ class Shell {
   /** @returns {AppState} */
   state() {
     if (this.#page && !this.#failure) return JSON.parse(this.#page.state());
-    return { step: 0, steps: 0, width: 64, level: 3, error: this.#failure?.message ?? null, busy: !this.#failure };
+    const error = this.#failure?.message ?? null;
+    return { step: 0, steps: 0, width: 64, level: 3, error, busy: !error, frame_ms: 0, slowest_frame_ms: 0 };
   }
 
   requestFrame() {
