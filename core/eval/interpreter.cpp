@@ -403,7 +403,7 @@ class Interpreter {
   void raise() { go_on_at(machine_.unwind(frame_, value(1))); }
   void stop() {
     machine_.position = here();
-    throw machine_.image.stops[pc_[1]];
+    throw Stop(machine_.image.stops[pc_[1]]);
   }
 
   // Effects

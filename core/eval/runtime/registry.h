@@ -31,7 +31,7 @@ inline constexpr Kind kind_of = std::is_integral_v<T> ? Kind::immediate : Kind::
 template <>
 inline constexpr Kind kind_of<double> = Kind::float64;
 template <Kind kind>
-inline constexpr Kind kind_of<Boxed<kind>> = kind;
+inline constexpr Kind kind_of<Boxed<kind>> = kind;  // NOLINT(google-readability-casting): there is no cast.
 
 template <class T>
 auto argument(const Invocation& call, size_t position) -> T {
