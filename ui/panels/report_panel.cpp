@@ -9,7 +9,7 @@
 namespace flambdascope::ui {
 namespace {
 
-constexpr std::array tabs = {
+const std::array tabs = {
     Button{.name = "report.output", .label = "Output", .help = "What a run printed and cost (T changes tab)"},
     Button{.name = "report.explain", .label = "Explain", .help = "What each line still costs, and why (E)"},
     Button{

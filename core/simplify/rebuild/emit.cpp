@@ -1,4 +1,6 @@
 // What the upward pass leaves becomes terms, or for a trial is only measured.
+#include <ranges>
+
 #include "simplify/rebuild/rebuilder.h"
 #include "terms/cost_metrics.h"
 #include "terms/traverse.h"
@@ -41,9 +43,9 @@ auto emit_terms(Simplifier& s) -> ExprId {
   std::vector<Statement> statements;
   for_each_rebuilt(s, s.draft->blocks.front(), [&](const Block& block) {
     statements.clear();
-    for (auto item = block.rebuilt.reversed.rbegin(); item != block.rebuilt.reversed.rend(); ++item) {
-      statements.push_back(item->statement);
-      const auto* let = std::get_if<LetCont>(&item->statement.form);
+    for (const auto& item : block.rebuilt.reversed | std::views::reverse) {
+      statements.push_back(item.statement);
+      const auto* let = std::get_if<LetCont>(&item.statement.form);
       if (let == nullptr) continue;
       for (Handler& handler : terms.edit(let->handlers))
         handler.body = s.labels[handler.cont]->handler.body = terms.add(Expr{});

@@ -59,7 +59,7 @@ class ArchiveReader {
     if constexpr (PlainBytes<T>) {
       copy(&value, sizeof value);
     } else if constexpr (requires { value.has_value(); }) {
-      if (take<uint8_t>() != 0) read(value.emplace());
+      if (take<uint8_t>() != 0) read(value.emplace(typename T::value_type{}));
     } else if constexpr (requires { value.data(); }) {
       const auto size = take<uint32_t>();
       require(size);
