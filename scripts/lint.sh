@@ -70,7 +70,8 @@ lint() {
   say "Running clang-tidy on what it has not passed before"
   tidy_tree native .
   need_emscripten
-  tidy_tree wasm '^web/.*\.cpp$|_wasm\.cpp$' --target=wasm32-emscripten "--sysroot=$(sysroot)"
+  tidy_tree wasm '^web/.*\.cpp$|_wasm\.cpp$' --target=wasm32-emscripten "--sysroot=$(sysroot)" \
+    -iwithsysroot/include/compat
   say "Lint passed"
 }
 
