@@ -37,7 +37,7 @@ class CommandLine : public testing::Test {
   }
   void TearDown() override { fs::remove_all(folder_); }
 
-  auto path(const std::string& name) const -> std::string { return folder_ + "/work/" + name; }
+  auto path(const std::string& name) const -> std::string { return folder_ + "/files/" + name; }
   void save(const std::string& name, std::string_view text) const { write_file(path(name), text); }
 
   auto run(std::vector<std::string> words) const -> Outcome {
