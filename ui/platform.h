@@ -28,6 +28,10 @@ class Platform {
     return "Files cannot be saved here.";
   }
 
+  virtual void set_full_screen(bool /*wanted*/) {}
+  // The user can leave full screen by other means, and a browser can refuse it.
+  virtual auto is_full_screen() const -> bool { return false; }
+
   // ImGui units for each logical pixel. It is 1 where `io.DisplayFramebufferScale` carries the density.
   virtual auto scale() const -> float = 0;
   virtual auto prefers_dark() const -> bool = 0;

@@ -63,6 +63,15 @@ xdotool type 'let y = 2'
 xdotool key ctrl+a ctrl+c
 check "typing replaces it" clipboard_is 'let y = 2'
 
+# A stall, in which a shortcut's key goes down and its modifier comes up.
+xdotool type 'let z = 3'
+xdotool keydown ctrl
+settled_picture >/dev/null
+kill -STOP "$app"
+xdotool keydown a keyup ctrl keyup a key ctrl+c
+kill -CONT "$app"
+check "a shortcut survives a slow frame" clipboard_is 'let z = 3'
+
 # SDL turns the signal into the event that closing the window gives.
 kill -TERM "$app"
 wait "$app" && status=0 || status=$?

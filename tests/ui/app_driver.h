@@ -9,6 +9,7 @@
 #include "ocaml/process_front_end.h"
 #include "pipeline/service.h"
 #include "ui/app.h"
+#include "ui/frame.h"
 
 // Drives the whole app, with the real compiler and no display, by keys and clicks.
 namespace flambdascope::ui {
@@ -32,7 +33,11 @@ class DirectPlatform final : public Platform {
     return "Saved " + name;
   }
 
+  void set_full_screen(bool wanted) override { full_screen = wanted; }
+  auto is_full_screen() const -> bool override { return full_screen; }
+
   SourceFile saved;
+  bool full_screen = false;
 
  private:
   std::optional<JobResult> result_;
@@ -54,7 +59,8 @@ class AppTest : public testing::Test {
   static auto io() -> ImGuiIO& { return ImGui::GetIO(); }
   void settle() {
     for (int frames = 0; frames < 3 || app->busy(); ++frames) {
-      ImGui::NewFrame();
+      if (input_is_queued()) frames = 0;
+      begin_frame();
       app->frame();
       ImGui::Render();
     }

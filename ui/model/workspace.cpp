@@ -4,6 +4,11 @@
 
 namespace flambdascope::ui {
 
+auto is_source_name(std::string_view name) -> bool {
+  const std::string extension = extension_of(name);
+  return extension == ".ml" || extension == ".mli" || extension == ".lambda" || extension == ".fl";
+}
+
 auto Document::tokens() -> const std::vector<Token>& {
   if (tokens_revision_ != buffer.revision()) tokens_ = classify_ocaml(buffer.text());
   tokens_revision_ = buffer.revision();
@@ -66,8 +71,8 @@ void Workspace::add() {
 
 auto Workspace::rename(size_t index, const std::string& name) -> std::string {
   if (name == documents_[index].name) return {};
-  if (name.starts_with('.') || !(name.ends_with(".ml") || name.ends_with(".mli"))) {
-    return "A file's name is a module's name followed by .ml or .mli.";
+  if (name.starts_with('.') || !is_source_name(name)) {
+    return "A file's name is a module's name followed by .ml, .mli, .lambda or .fl.";
   }
   if (find(name) != nullptr) return "Another file has that name.";
   documents_[index].name = name;

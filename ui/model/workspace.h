@@ -10,6 +10,8 @@
 
 namespace flambdascope::ui {
 
+auto is_source_name(std::string_view name) -> bool;
+
 class Document {
  public:
   Document(uint32_t serial, const SourceFile& file) : id(serial), name(file.name), buffer(file.text) {}

@@ -7,6 +7,8 @@
 
 #include <stdexcept>
 
+#include "ui/frame.h"
+
 namespace flambdascope::ui {
 namespace {
 
@@ -19,7 +21,7 @@ void require(bool succeeded) {
 
 // ImGui takes a burst of input over several frames, and repeats a held key or button by counting frames.
 auto input_is_pending() -> bool {
-  if (!ImGui::GetCurrentContext()->InputEventsQueue.empty() || ImGui::IsAnyMouseDown()) return true;
+  if (input_is_queued() || ImGui::IsAnyMouseDown()) return true;
   for (int code = ImGuiKey_Keyboard_BEGIN; code < ImGuiKey_Keyboard_END; ++code) {
     const auto key = static_cast<ImGuiKey>(code);
     if (!ImGui::IsLRModKey(key) && ImGui::IsKeyDown(key)) return true;
@@ -61,7 +63,7 @@ auto Window::draw(App& app) -> std::optional<double> {
   if (input_is_pending()) frames_owed_ = frames_after_event;
   ImGui_ImplSDLRenderer2_NewFrame();
   ImGui_ImplSDL2_NewFrame();
-  ImGui::NewFrame();
+  begin_frame();
   // ImGui does this only for its current font, and the app draws with the others without pushing them.
   const ImGuiIO& io = ImGui::GetIO();
   for (ImFont* font : io.Fonts->Fonts) font->CurrentRasterizerDensity = io.DisplayFramebufferScale.x;
