@@ -33,9 +33,15 @@ void Assembler::locate(Origin origin) {
   if (span && (places_.empty() || places_.back().second != span)) places_.emplace_back(size_of(code_), span);
 }
 
+void Assembler::keep_payer() {
+  payer_register_ = new_register(Kind::immediate);
+  emit(Opcode::keep_payer, {payer_register_});
+}
+
 auto Assembler::new_site(Site site) -> int32_t {
   site.scope = scope_;
   if (!places_.empty()) site.span = places_.back().second;
+  if (!image_.is_users(site.span)) site.payer_register = payer_register_;
   return image_.add_site(site);
 }
 
@@ -88,7 +94,8 @@ void Assembler::move_all(int32_t first, Operands sources) {
 
 void Assembler::call(const Callee& callee, const Operands& operands, const Destination& destination) {
   const int32_t frame = scratch() + 1;
-  const int32_t site = new_site({.is_call = callee.is_call, .is_indirect = callee.is_indirect});
+  const int32_t site =
+      new_site(callee.counter != nullptr ? Site{.counter = callee.counter, .amount = 1} : Site{});
   const Opcode tail_opcode = callee.opcode == Opcode::call ? Opcode::tail_call : Opcode::tail_call_closure;
   reserve(frame + operands.size());
   emit(destination.is_tail ? tail_opcode : callee.opcode,
@@ -102,7 +109,8 @@ void Assembler::call(const Callee& callee, const Operands& operands, const Desti
 void Assembler::apply(const Operands& operands, const Destination& destination, bool is_counted,
                       const std::function<void()>& finish) {
   const auto count = static_cast<int32_t>(operands.size()) - 1;
-  const Callee counted{.opcode = Opcode::call_closure, .is_call = is_counted, .is_indirect = is_counted};
+  const Callee counted{.opcode = Opcode::call_closure,
+                       .counter = is_counted ? &Counts::indirect_calls : nullptr};
   const Label at_once = new_label();
   if (count > 1) {
     emit_to(Opcode::if_arity, at_once, {operands[0], count});

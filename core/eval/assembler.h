@@ -15,8 +15,7 @@ using Operands = std::vector<int32_t>;
 struct Callee {
   Opcode opcode = Opcode::call;  // Never a tail call: `Destination` decides that.
   int32_t index = 0;             // Of a function or an external call.
-  bool is_call = false;
-  bool is_indirect = false;
+  Counter counter = nullptr;
 };
 
 // Where a call's result and exception go.
@@ -41,6 +40,8 @@ class Assembler {
   auto scratch() -> int32_t;
 
   void locate(Origin origin);
+  // Begins a library function, whose caller pays for the sites that are not in the user's files.
+  void keep_payer();
   auto new_site(Site site = {}) -> int32_t;
 
   auto new_label() -> Label { return positions_.add(0); }
@@ -71,6 +72,7 @@ class Assembler {
   std::vector<Id<Register>> registers_;  // By index. Those in scope are up to date.
   uint32_t expressions_ = 0;
   int32_t frame_size_ = 0;
+  int32_t payer_register_ = 0;
   std::vector<int32_t> code_;
   std::vector<std::pair<uint32_t, SpanId>> places_;
   Store<uint32_t, Label> positions_;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "eval/counts.h"
 #include "eval/value.h"
 
 // The register code that terms are translated to before they run.
@@ -35,6 +36,8 @@ namespace flambdascope::eval {
   /* a b c bits */      X(store_bytes) \
   /* d site form n a... */            X(make_block) \
   /* d site layout n (index a)... */  X(make_closures) \
+  /* site */            X(count) \
+  /* d */               X(keep_payer) \
   /* target [site] */     X(jump) X(loop) \
   /* target a */          X(if_int) X(if_block) \
   /* target a b */        X(if_eq) X(if_ne) \
@@ -90,14 +93,16 @@ struct Scope {
 };
 
 // An instruction that counts something, or at which the collector may run.
+//
+// The work of library code is paid for by the user's site that called it, through any number of library
+// calls. A library function keeps that site in a register, since a callback may make others pay meanwhile.
 struct Site {
-  uint64_t visits = 0;
-  uint64_t other_words = 0;  // Allocated by the runtime or by a partial application.
+  Counts paid{};  // Its own work and the library's. Here `calls` leaves out the indirect ones.
+  Counter counter = &Counts::words;
+  uint32_t amount = 0;         // What each visit adds to that counter.
+  int32_t payer_register = 0;  // 0 if it pays for itself.
   Scope scope{};
   SpanId span{};
-  uint32_t words = 0;  // These three are per visit.
-  bool is_call = false;
-  bool is_indirect = false;
 };
 
 struct Function {
@@ -108,6 +113,7 @@ struct Function {
   int32_t arity = 0;                    // The arguments that its closure can pass straight on, if any.
   int32_t entry_site = 0;
   bool tupled = false;
+  bool is_library = false;
   const Body* body = nullptr;  // None if no linked unit defines it, or if it is built in.
   std::vector<int32_t> code;
   std::vector<std::pair<uint32_t, SpanId>> places;  // By the position at which each starts.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "eval/counts.h"
 #include "terms/terms.h"
 
 // Runs terms. A program reaches nothing of the host but the output that it is given.
@@ -41,21 +42,6 @@ enum class Ending : uint8_t {
   fault,      // It reached `Invalid`, used a value as something that it is not, or is ill-formed.
 };
 
-struct Counts {
-  uint64_t words = 0;  // Allocated on the heap, with headers, as native OCaml lays them out.
-  uint64_t calls = 0;  // Of OCaml functions and methods, direct or not.
-  uint64_t indirect_calls = 0;
-
-  auto operator+=(const Counts& other) -> Counts&;
-  auto operator==(const Counts&) const -> bool = default;
-};
-
-struct LineCounts {
-  std::string file;  // Empty, with line 0, for code that has no place.
-  uint32_t line = 0;
-  Counts counts;
-};
-
 struct RunResult {
   Ending ending = Ending::exited;
   int status = 0;        // The program's, if it exited.
@@ -70,7 +56,8 @@ struct LinkedProgram {
   std::vector<Unit> units;     // In the order in which they run.
   uint32_t first_counted = 0;  // Counts are of the units from this one on, and before the next.
   uint32_t first_uncounted = UINT32_MAX;
-  std::vector<StringId> files;  // The user's. Code inlined from any other is charged to its call in these.
+  std::vector<StringId>
+      files;  // The user's. Code from any other is charged to the call in these that led to it.
 };
 
 auto evaluate(const Terms& terms, const LinkedProgram& program, const RunOptions& options) -> RunResult;

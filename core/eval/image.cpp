@@ -19,9 +19,9 @@ constexpr auto predefined_names = std::to_array<std::string_view>(
      "Undefined_recursive_module"});
 
 auto counts_of(const Site& site) -> Counts {
-  return {.words = site.visits * site.words + site.other_words,
-          .calls = site.is_call ? site.visits : 0,
-          .indirect_calls = site.is_indirect ? site.visits : 0};
+  Counts counts = site.paid;
+  counts.calls += counts.indirect_calls;
+  return counts;
 }
 
 // Gives every symbol its address, and then fills the fields that are known before the program runs.
@@ -129,6 +129,7 @@ class Linker {
     const Code& code = terms_[let.code];
     Function& function = image_.functions[Image::function_of(let.code)];
     function.body = &code.body;
+    function.is_library = !image_.is_users(code.span);
     const auto is_value = [this](VarId param) { return terms_[param].kind == Kind::value; };
     if (!std::ranges::all_of(terms_[code.body.params], is_value)) return;
     function.tupled = code.tupled;
@@ -145,13 +146,6 @@ class Linker {
 };
 
 }  // namespace
-
-auto Counts::operator+=(const Counts& other) -> Counts& {
-  words += other.words;
-  calls += other.calls;
-  indirect_calls += other.indirect_calls;
-  return *this;
-}
 
 Image::Image(const Terms& terms, const LinkedProgram& program, Heap& heap)
     : terms(terms),
@@ -223,7 +217,7 @@ auto Image::add_site(const Site& site) -> int32_t {
 }
 
 void Image::reset_counts() {
-  for (Site& site : sites) site.visits = site.other_words = 0;
+  for (Site& site : sites) site.paid = {};
 }
 
 auto Image::total_counts() const -> Counts {

@@ -248,7 +248,19 @@ class Interpreter {
     pc_ += 5;
   }
 
-  void visit(int32_t site) { ++machine_.image.sites[site].visits; }
+  // Gives the site that paid.
+  auto visit(int32_t index) -> int32_t {
+    auto& sites = machine_.image.sites;
+    const Site& site = sites[index];
+    if (site.payer_register != 0) index = static_cast<int32_t>(frame_[site.payer_register].naked());
+    sites[index].paid.*site.counter += site.amount;
+    return index;
+  }
+  void count() {
+    visit(pc_[1]);
+    pc_ += 2;
+  }
+  void keep_payer() { give(int64_t{machine_.charged_site}, 2); }
 
   void make_block() {
     visit(pc_[2]);
@@ -336,7 +348,7 @@ class Interpreter {
 
   // Moves to a new frame that holds the operands.
   void push_frame() {
-    visit(pc_[2]);
+    machine_.charged_site = visit(pc_[2]);
     Value* callee = frame_ + pc_[3];
     const int32_t count = pc_[4];
     for (int32_t i = 0; i < count; ++i) callee[i] = value(5 + i);
@@ -344,7 +356,7 @@ class Interpreter {
     frame_ = callee;
   }
   void replace_frame() {
-    visit(pc_[2]);
+    machine_.charged_site = visit(pc_[2]);
     const int32_t above = pc_[3];
     const int32_t count = pc_[4];
     for (int32_t i = 0; i < count; ++i) frame_[above + i] = value(5 + i);
@@ -367,7 +379,7 @@ class Interpreter {
   }
   void enter_closure() {
     if (Function* function = function_taking(frame_[0], pc_[4] - 1)) return enter(*function);
-    go_on_at(machine_.apply(here(), pc_[4] - 1, pc_[2]));
+    go_on_at(machine_.apply(here(), pc_[4] - 1));
   }
   void if_arity() {
     if (function_taking(value(2), pc_[3]) != nullptr) return go_to(1);
@@ -386,7 +398,6 @@ class Interpreter {
     if (machine_.heap.wants_collection()) machine_.poll(here(), pc_[2]);
     push_frame();
     machine_.position = here();
-    machine_.charged_site = pc_[2];
     const ExternalCall& external = machine_.image.external_calls[pc_[1]];
     const Implementation& implementation = *external.implementation;
     leave(implementation.adapter({machine_, frame_, external.params.data(), external.result},

@@ -143,7 +143,7 @@ auto Machine::arity_of(Value closure) -> int32_t {
 }
 
 // The frame holds a closure and `count` arguments, which its code does not take as they are.
-auto Machine::apply(Position call, int32_t count, int32_t site) -> Position {
+auto Machine::apply(Position call, int32_t count) -> Position {
   position = call;
   Value* frame = call.frame;
   Value closure = frame[0];
@@ -168,7 +168,7 @@ auto Machine::apply(Position call, int32_t count, int32_t site) -> Position {
     result[partial_remaining] = Value::of_int(remaining - 1);
     result[partial_argument] = frame[1];
     result[partial_closure] = closure;
-    image.sites[site].other_words += arity > 1 ? 6 : 5;
+    image.sites[charged_site].paid.words += arity > 1 ? 6 : 5;
     const auto* back = frame[-1].address<const int32_t>();
     frame -= back[record::frame];
     frame[back[record::result]] = result;
@@ -217,7 +217,6 @@ auto Machine::hand_to_parent(Value* frame, Value effect, Value continuation) -> 
 }
 
 auto Machine::perform(Value* frame) -> Position {
-  charged_site = frame[-1].address<const int32_t>()[record::site];
   if (fiber->parent == nullptr) return unwind(frame, unhandled(frame[1]));
   fiber->state = Fiber::State::captured;
   return hand_to_parent(frame, frame[1], make_block(*this, tags::continuation, {fiber->id, unit}));

@@ -43,7 +43,7 @@ class Machine {
 
   // The interpreter's slow paths. Each gives where to go on.
   auto enter(Value* frame, Function& function) -> Position;
-  auto apply(Position call, int32_t count, int32_t site) -> Position;
+  auto apply(Position call, int32_t count) -> Position;
   void poll(Position at, int32_t site);
   auto unwind(Value* frame, Value exception) const -> Position;
   auto perform(Value* frame) -> Position;
@@ -63,7 +63,7 @@ class Machine {
   Image image;
 
   Position position;         // As of the last slow path. In an external, `frame` holds its arguments.
-  int32_t charged_site = 0;  // For what the runtime allocates.
+  int32_t charged_site = 0;  // It pays for the last call: for what the runtime or the library then does.
   const Width width;
   Fibers fibers;
   Fiber* fiber = nullptr;

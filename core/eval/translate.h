@@ -19,6 +19,6 @@ void translate_test(Assembler& out, const Primitive& test, const Operands& args,
 
 // Calls the runtime, or stops the run if it has nothing of that name and type.
 void translate_external(Image& image, Assembler& out, std::string_view name, ExternalCall call,
-                        const Operands& args, const Destination& destination);
+                        const Operands& args, const Destination& destination, Counter counter = nullptr);
 
 }  // namespace flambdascope::eval

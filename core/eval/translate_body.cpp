@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "eval/costs.h"
 #include "eval/translate.h"
 #include "terms/traverse.h"
 
@@ -33,6 +34,7 @@ class BodyTranslator {
         out_(image),
         operands_(body.variables.size),
         uses_(body.variables.size),
+        is_length_(body.variables.size),
         targets_(body.continuations.size) {}
 
   void write_to(Function& function) {
@@ -41,6 +43,7 @@ class BodyTranslator {
     if (body_.my_closure) operand_of(body_.my_closure) = closure;
     bind(body_.params);
     function.entry_site = out_.new_site();
+    if (function.is_library) out_.keep_payer();
 
     translate(terms_[body_.expr]);
     while (!pending_.empty()) {
@@ -90,6 +93,7 @@ class BodyTranslator {
     const LetPrimitive* scrutinee = nullptr;
     for (const Statement& statement : terms_[expr.statements]) {
       const auto* let = std::get_if<LetPrimitive>(&statement.form);
+      if (let != nullptr) count_if_bounds_check(*let, statement.origin);
       if (term != nullptr && let != nullptr && can_fuse(*let, *term)) {
         scrutinee = let;
         continue;
@@ -101,6 +105,16 @@ class BodyTranslator {
     match(
         expr.terminator, [&](const Switch& form) { translate(form, scrutinee); },
         [this](const auto& form) { translate(form); });
+  }
+
+  void count_if_bounds_check(const LetPrimitive& let, Origin origin) {
+    is_length_[terms_[let.var].local] = let.primitive.op == Op::array_length;
+    const auto is_length = [this](Simple bound) {
+      return bound.is_var() && is_length_[terms_[bound.var()].local];
+    };
+    if (!is_bounds_check(terms_, let, is_length)) return;
+    out_.locate(origin);
+    out_.emit(Opcode::count, {out_.new_site({.counter = &Counts::bounds_checks, .amount = 1})});
   }
 
   // Statements
@@ -139,7 +153,7 @@ class BodyTranslator {
 
     const auto layout = static_cast<int32_t>(image_.layouts.size());
     const int32_t site =
-        out_.new_site({.words = size_of(image_.layouts.emplace_back(image_.closure_layout(set, 0)))});
+        out_.new_site({.amount = size_of(image_.layouts.emplace_back(image_.closure_layout(set, 0)))});
     const int32_t block = out_.new_register(Kind::value);
     out_.emit(Opcode::make_closures, {block, site, layout, static_cast<int32_t>(captures.size() / 2)});
     out_.append(captures);
@@ -283,13 +297,13 @@ class BodyTranslator {
       case CallKind::unknown_arity:
         return out_.apply(args, destination, true, finish);
       case CallKind::known_arity:
-        out_.call({.opcode = Opcode::call_closure, .is_call = true, .is_indirect = true}, args, destination);
+        out_.call({.opcode = Opcode::call_closure, .counter = &Counts::indirect_calls}, args, destination);
         break;
       case CallKind::direct:
-        out_.call({.index = Image::function_of(apply.code), .is_call = true}, args, destination);
+        out_.call({.index = Image::function_of(apply.code), .counter = &Counts::calls}, args, destination);
         break;
       case CallKind::external:
-        call_external(terms_[apply.external], operands(apply.args), destination);
+        call_external(apply, destination);
         break;
       case CallKind::perform:
         call_builtin(Builtin::perform, args, destination);
@@ -305,11 +319,13 @@ class BodyTranslator {
     if (!destination.is_tail) finish();
   }
 
-  void call_external(const External& external, const Operands& args, const Destination& destination) {
+  void call_external(const Apply& apply, const Destination& destination) {
+    const External& external = terms_[apply.external];
     const auto params = terms_[external.params];
     translate_external(image_, out_, terms_[external.name],
-                       {.params = {params.begin(), params.end()}, .result = external.result}, args,
-                       destination);
+                       {.params = {params.begin(), params.end()}, .result = external.result},
+                       operands(apply.args), destination,
+                       is_polymorphic_comparison(terms_, apply) ? &Counts::poly_compares : &Counts::c_calls);
   }
 
   // They all take three arguments. The machine needs no `last_fiber` to resume.
@@ -322,8 +338,9 @@ class BodyTranslator {
   const Terms& terms_;
   const Body& body_;
   Assembler out_;
-  Operands operands_;  // These two are by variable.
+  Operands operands_;  // These three are by variable.
   std::vector<uint32_t> uses_;
+  std::vector<bool> is_length_;
   std::vector<Target> targets_;
   int32_t outside_loop_ = 0;
   std::vector<ContId> pending_;  // Handlers still to be written, the innermost last.
@@ -337,6 +354,7 @@ void translate_builtin(Image& image, Builtin builtin, size_t arity, Write write)
   for (int32_t& operand : operands) operand = out.new_register(Kind::value);
   Function& function = image.functions[Image::function_of(builtin)];
   function.entry_site = out.new_site();
+  out.keep_payer();
   write(out, operands);
   out.write_to(function);
 }

@@ -138,7 +138,7 @@ class PrimitiveTranslator {
 
   auto allocate(uint32_t form) -> int32_t {
     const auto words = static_cast<uint32_t>(1 + native_fields(form, args_.size(), width_));
-    const int32_t site = out_.new_site({.words = words});
+    const int32_t site = out_.new_site({.amount = words});
     const int32_t result = out_.new_register(Kind::value);
     out_.emit(Opcode::make_block,
               {result, site, static_cast<int32_t>(form), static_cast<int32_t>(args_.size())});
@@ -214,7 +214,7 @@ void translate_test(Assembler& out, const Primitive& test, const Operands& args,
 }
 
 void translate_external(Image& image, Assembler& out, std::string_view name, ExternalCall call,
-                        const Operands& args, const Destination& destination) {
+                        const Operands& args, const Destination& destination, Counter counter) {
   call.implementation = find_external(name);
   if (call.implementation == nullptr) {
     return out.stop(Ending::missing, fmt::format("The evaluator does not provide the external {}.", name));
@@ -223,7 +223,8 @@ void translate_external(Image& image, Assembler& out, std::string_view name, Ext
     return out.stop(Ending::fault,
                     fmt::format("The external {} is declared with a type that it does not have.", name));
   }
-  out.call({Opcode::call_external, static_cast<int32_t>(image.external_calls.size())}, args, destination);
+  out.call({Opcode::call_external, static_cast<int32_t>(image.external_calls.size()), counter}, args,
+           destination);
   image.external_calls.push_back(std::move(call));
 }
 

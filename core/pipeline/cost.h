@@ -16,9 +16,10 @@ struct Cost {
   Sort sort = Sort::allocation;
   std::string file{};
   Extent extent{};
-  std::string reason{};  // A sentence, with the user's names in backquotes.
-  trace::StepId step{};  // The one that decided it. Nothing if the trace was narrowed.
-  // It is in a copy of a library function, so a run counts it on the library's line and not on this one.
+  std::string reason{};    // A sentence, with the user's names in backquotes.
+  trace::StepId step{};    // The one that decided it. Nothing if the trace was narrowed to another function.
+  std::string function{};  // The one that it is in: what to narrow a trace to, to see that step.
+  // It is in a library function that this line makes, so a run counts it on the line that calls that.
   bool is_counted_elsewhere = false;
 };
 
@@ -27,14 +28,5 @@ constexpr auto cost_name(Cost::Sort sort) -> std::string_view {
       "allocation", "box", "indirect_call", "call", "poly_compare", "bounds_check"}[static_cast<size_t>(
       sort)];
 }
-
-// What one line did in a run.
-struct LineTally {
-  std::string file{};
-  uint32_t line = 0;
-  uint64_t words = 0;
-  uint64_t calls = 0;
-  uint64_t indirect_calls = 0;
-};
 
 }  // namespace flambdascope

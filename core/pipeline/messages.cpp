@@ -3,15 +3,19 @@
 #include "trace/view/bytes.h"
 
 namespace flambdascope {
+namespace eval {
+FLAMBDASCOPE_FIELDS(LineCounts, file, line, counts)
+}  // namespace eval
 
 FLAMBDASCOPE_FIELDS(SourceFile, name, text)
 FLAMBDASCOPE_FIELDS(Diagnostic, severity, file, extent, message)
 FLAMBDASCOPE_FIELDS(Options, width, level, disabled, rewrite_limit, trace, inlining_parameters, rounds,
                     phantom_lets)
 FLAMBDASCOPE_FIELDS(ServiceRequest, task, files, options, function, other)
-FLAMBDASCOPE_FIELDS(Cost, sort, file, extent, reason, step, is_counted_elsewhere)
-FLAMBDASCOPE_FIELDS(LineTally, file, line, words, calls, indirect_calls)
-FLAMBDASCOPE_FIELDS(RunSummary, output, ending, is_cut_short, words, calls, indirect_calls, lines)
+FLAMBDASCOPE_FIELDS(Cost, sort, file, extent, reason, step, function, is_counted_elsewhere)
+inline auto fields(RunSummary& run) {
+  return std::tie(static_cast<eval::Counts&>(run), run.output, run.ending, run.is_cut_short, run.lines);
+}
 FLAMBDASCOPE_FIELDS(RunPair, raw, simplified)
 FLAMBDASCOPE_FIELDS(DiffRow, left, right, left_line, right_line, differs)
 FLAMBDASCOPE_FIELDS(ConstantPair, left, right, left_line, kind)

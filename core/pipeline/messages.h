@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "eval/counts.h"
 #include "ocaml/front_end.h"
 #include "pipeline/comparison.h"
 #include "pipeline/cost.h"
@@ -23,14 +24,11 @@ struct ServiceRequest {
   Options other{};         // What `compare` and `run_both` set against `options`.
 };
 
-struct RunSummary {
+struct RunSummary : eval::Counts {
   std::string output{};
-  std::string ending{};       // Why it stopped, if not by finishing with status 0.
-  bool is_cut_short = false;  // By a limit, so its counts say nothing about the whole program.
-  uint64_t words = 0;
-  uint64_t calls = 0;
-  uint64_t indirect_calls = 0;
-  std::vector<LineTally> lines{};  // By file and line.
+  std::string ending{};                   // Why it stopped, if not by finishing with status 0.
+  bool is_cut_short = false;              // By a limit, so its counts say nothing about the whole program.
+  std::vector<eval::LineCounts> lines{};  // By file and line.
 };
 
 struct RunPair {

@@ -41,13 +41,8 @@ auto run(const Compilation& compilation, RunStage stage, const std::atomic<bool>
   const auto collect = [&](eval::Stream, std::string_view text) { output += text; };
   const auto result =
       run_program(compilation, stage, {.limits = run_limits, .output = collect, .cancelled = cancelled});
-  RunSummary summary{.output = std::move(output),
-                     .is_cut_short = result.ending == eval::Ending::limit,
-                     .words = result.counts.words,
-                     .calls = result.counts.calls,
-                     .indirect_calls = result.counts.indirect_calls};
-  for (const auto& [file, line, counts] : result.lines)
-    summary.lines.push_back({file, line, counts.words, counts.calls, counts.indirect_calls});
+  RunSummary summary{result.counts, std::move(output), "", result.ending == eval::Ending::limit,
+                     result.lines};
   if (result.ending != eval::Ending::exited) {
     summary.ending = "Stopped: " + result.problem.message;
   } else if (result.status != 0) {

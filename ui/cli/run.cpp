@@ -27,15 +27,18 @@ auto read_input() -> std::string {
 }
 
 void print_counts(const eval::RunResult& result) {
-  const auto row = [](auto words, auto calls, auto indirect, std::string_view place) {
-    complain(fmt::format("{:>12} {:>12} {:>12}  {}\n", words, calls, indirect, place));
+  const auto row = [](const auto& cell, std::string_view place) {
+    for (const eval::CounterInfo& counter : eval::all_counters)
+      complain(fmt::format("{:>14} ", cell(counter)));
+    complain(fmt::format(" {}\n", place));
   };
-  row("words", "calls", "indirect", "line");
-  for (const auto& [file, line, counts] : result.lines) {
-    row(counts.words, counts.calls, counts.indirect_calls,
-        line == 0 ? "no line" : fmt::format("{}:{}", file, line));
-  }
-  row(result.counts.words, result.counts.calls, result.counts.indirect_calls, "in all");
+  const auto counts_row = [&](const eval::Counts& counts, std::string_view place) {
+    row([&](const eval::CounterInfo& counter) { return counts.*counter.member; }, place);
+  };
+  row([](const eval::CounterInfo& counter) { return counter.key; }, "line");
+  for (const auto& [file, line, counts] : result.lines)
+    counts_row(counts, line == 0 ? "no line" : fmt::format("{}:{}", file, line));
+  counts_row(result.counts, "in all");
 }
 
 }  // namespace

@@ -28,7 +28,8 @@ void write_stats(const Arguments& arguments, const Compilation& compilation, con
     if (firings > 0) stats["rules"][std::string(rule.name)] = firings;
   }
   if (run != nullptr) {
-    stats["run"] = {{"words", run->words}, {"calls", run->calls}, {"indirect_calls", run->indirect_calls}};
+    for (const eval::CounterInfo& counter : eval::all_counters)
+      stats["run"][counter.key] = run->*counter.member;
   }
   write_file(*arguments.stats_file, json_text(stats, 2));
 }

@@ -18,22 +18,30 @@ auto cost_lines(std::span<const Cost> costs) -> std::vector<CostLine> {
   return lines;
 }
 
-auto tally_of(std::span<const LineTally> tallies, const Cost& cost) -> const LineTally* {
-  const auto place_of = [](const LineTally& tally) { return std::tie(tally.file, tally.line); };
+auto tally_of(std::span<const eval::LineCounts> lines, const Cost& cost) -> const eval::Counts* {
+  const auto place_of = [](const eval::LineCounts& line) { return std::tie(line.file, line.line); };
   const auto place = std::tie(cost.file, cost.extent.line);
-  const auto found = std::ranges::lower_bound(tallies, place, {}, place_of);
-  return found != tallies.end() && place_of(*found) == place ? &*found : nullptr;
+  const auto found = std::ranges::lower_bound(lines, place, {}, place_of);
+  return found != lines.end() && place_of(*found) == place ? &found->counts : nullptr;
 }
 
-auto describe(const LineTally& tally) -> std::string {
+auto describe(const eval::Counts& tally) -> std::string {
   std::string text;
-  const auto add = [&](uint64_t count, const char* noun) {
-    if (count > 0) text += (text.empty() ? "" : ", ") + with_commas(count) + noun + (count == 1 ? "" : "s");
-  };
-  add(tally.words, " word");
-  add(tally.calls, " call");
-  if (tally.indirect_calls > 0) text += " (" + with_commas(tally.indirect_calls) + " indirect)";
+  for (const eval::CounterInfo& counter : eval::all_counters) {
+    const uint64_t count = tally.*counter.member;
+    if (count == 0) continue;
+    if (counter.member == &eval::Counts::indirect_calls) {
+      text += " (" + with_commas(count) + " indirect)";
+    } else {
+      text += (text.empty() ? "" : ", ") + with_commas(count) + " " + counter.noun + (count == 1 ? "" : "s");
+    }
+  }
   return text;
+}
+
+auto headline_of(const eval::Counts& tally) -> uint64_t {
+  if (tally.words > 0) return tally.words;
+  return std::max({tally.calls, tally.c_calls, tally.poly_compares, tally.bounds_checks, tally.stack_words});
 }
 
 auto with_commas(uint64_t count) -> std::string {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "eval/counts.h"
 #include "pipeline/cost.h"
 #include "trace/view/phrase.h"
 
@@ -18,9 +19,11 @@ struct CostLine {
 auto cost_lines(std::span<const Cost> costs) -> std::vector<CostLine>;
 
 // Null if the run counted nothing on the cost's line.
-auto tally_of(std::span<const LineTally> tallies, const Cost& cost) -> const LineTally*;
-// Such as "150,000 words, 2 calls (1 indirect)".
-auto describe(const LineTally& tally) -> std::string;
+auto tally_of(std::span<const eval::LineCounts> lines, const Cost& cost) -> const eval::Counts*;
+// Such as "150,000 words, 2 calls (1 indirect), 9 bounds checks".
+auto describe(const eval::Counts& tally) -> std::string;
+// The one figure that the gutter has room for: the words, or else the largest count.
+auto headline_of(const eval::Counts& tally) -> uint64_t;
 
 auto with_commas(uint64_t count) -> std::string;
 // At most four characters, rounded down: 999, 1.2k, 150k, 12M.

@@ -17,7 +17,7 @@ constexpr size_t most_reasons_in_tooltip = 3;
 
 auto tooltip_of(const Session& session, const CostLine& line) -> trace::Runs {
   std::string text;
-  if (const LineTally* tally = tally_of(session, line)) text = "In the run: " + describe(*tally) + ".\n";
+  if (const eval::Counts* tally = tally_of(session, line)) text = "In the run: " + describe(*tally) + ".\n";
   const size_t end = std::min(line.end, line.first + most_reasons_in_tooltip);
   for (size_t index = line.first; index < end; ++index)
     text += session.recording()->costs[index].reason + "\n";
@@ -56,7 +56,7 @@ void draw_cost_icons(const Context& ui, ImRect area, const CostLine& line) {
     draw_centred(cut_left(area, ui.px(icon_width)), ui.icons(9), ui.colours.faint, icon::plus);
 }
 
-auto tally_of(const Session& session, const CostLine& line) -> const LineTally* {
+auto tally_of(const Session& session, const CostLine& line) -> const eval::Counts* {
   const auto& runs = session.runs();
   return runs ? tally_of(runs->simplified.lines, session.recording()->costs[line.first]) : nullptr;
 }
@@ -102,9 +102,9 @@ void CostGutter::draw(Context& ui, size_t line, ImRect area) const {
   for (const Cost::Sort sort : costs.sorts)
     ui.widgets.emplace_back(name + "." + std::string(cost_name(sort)), area);
   draw_cost_icons(ui, cut_left(area, cost_icons_width(ui)), costs);
-  if (const LineTally* tally = tally_of(ui.session, costs)) {
+  if (const eval::Counts* tally = tally_of(ui.session, costs)) {
     const bool allocates = tally->words > 0;
-    const std::string count = short_count(allocates ? tally->words : tally->calls);
+    const std::string count = short_count(headline_of(*tally));
     ui.widgets.emplace_back(name + "." + count, area);
     put_right(area, ui.sans(13), allocates ? ui.colours.removed : ui.colours.muted, count);
   }

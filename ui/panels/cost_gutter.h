@@ -14,7 +14,7 @@ void draw_cost_icon(const Context& ui, const ImRect& area, Cost::Sort sort);
 auto cost_icons_width(const Context& ui) -> float;
 void draw_cost_icons(const Context& ui, ImRect area, const CostLine& line);
 // Null before a run, and if the run counted nothing there.
-auto tally_of(const Session& session, const CostLine& line) -> const LineTally*;
+auto tally_of(const Session& session, const CostLine& line) -> const eval::Counts*;
 
 // The strip beside the editor's line numbers that marks what each line still costs.
 class CostGutter {

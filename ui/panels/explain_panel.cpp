@@ -47,7 +47,7 @@ auto draw_reason(Context& ui, size_t position, const Cost& cost, ImRect area) ->
   }
   put_left(title, ui.bold(14), ui.colours.muted, cost_title(cost.sort), ui.px(8));
   if (cost.is_counted_elsewhere && ui.session.runs())
-    draw_text(title, ui.sans(13), ui.colours.faint, "not in this line's counts");
+    draw_text(title, ui.sans(13), ui.colours.faint, "counted where it is called");
   draw_runs(ui, runs_of_reason(cost.reason), area.Min + ui.px(reason_indent, 0), width, reason_style(ui, 20));
   return is_pressed && cost.step;
 }
@@ -114,7 +114,7 @@ void ExplainPanel::draw_line(Context& ui, size_t index, const ImRect& area, std:
   draw_text(cut_left(row, name_width), ui.bold(15), ui.colours.text, place);
   draw_cost_icons(ui, cut_left(row, cost_icons_width(ui) + ui.px(4)), line);
   shown.push_back(place);
-  if (const LineTally* tally = tally_of(ui.session, line)) {
+  if (const eval::Counts* tally = tally_of(ui.session, line)) {
     shown.back() += ": " + describe(*tally);
     draw_text(row, ui.sans(14), tally->words > 0 ? ui.colours.removed : ui.colours.muted, describe(*tally));
   } else if (index != open_) {

@@ -19,7 +19,7 @@ void draw_counts(Context& ui, ImRect& area, const RunPair& runs) {
     put_right(before, font, ui.colours.muted, raw);
     draw_text(line, ui.sans(15), ui.colours.muted, title);
   };
-  const auto count = [&](std::string_view title, uint64_t RunSummary::* field) {
+  const auto count = [&](std::string_view title, eval::Counter field) {
     row(ui.mono(16), title, with_commas(runs.raw.*field), with_commas(runs.simplified.*field),
         runs.simplified.*field < runs.raw.*field ? ui.colours.added : ui.colours.text);
   };
@@ -27,6 +27,13 @@ void draw_counts(Context& ui, ImRect& area, const RunPair& runs) {
   count("Words allocated", &RunSummary::words);
   count("Calls", &RunSummary::calls);
   count("Indirect calls", &RunSummary::indirect_calls);
+  // The output keeps its room, unless the panel is enlarged.
+  const auto more = [&](std::string_view title, eval::Counter field) {
+    if (runs.raw.*field > 0 && area.GetHeight() > ui.px(100)) count(title, field);
+  };
+  more("Bounds checks", &RunSummary::bounds_checks);
+  more("Polymorphic compares", &RunSummary::poly_compares);
+  more("C calls", &RunSummary::c_calls);
   area.Min.y += ui.px(5);
 }
 

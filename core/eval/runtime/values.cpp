@@ -12,7 +12,7 @@ auto allocate(Machine& machine, uint32_t form, uint64_t size) -> Value {
   if (size == 0) return machine.image.atom(tags::is_structured(form) ? form : 0);
   machine.heap.require_room(size);
   machine.spend(size / 16);
-  machine.image.sites[machine.charged_site].other_words += 1 + native_fields(form, size, machine.width);
+  machine.image.sites[machine.charged_site].paid.words += 1 + native_fields(form, size, machine.width);
   return machine.heap.allocate(Header::of(form, static_cast<uint32_t>(size)));
 }
 

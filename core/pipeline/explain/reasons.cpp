@@ -21,6 +21,13 @@ auto operator+(const std::string& words, Reason reason) -> Reason {
   return reason;
 }
 
+auto listed(const std::vector<std::string>& names) -> std::string {
+  const size_t named = names.size() > most_captures + 1 ? most_captures : names.size();
+  std::string text = names.front();
+  for (size_t i = 1; i < named; ++i) text += (i + 1 == names.size() ? " and " : ", ") + names[i];
+  return named < names.size() ? fmt::format("{} and {} more", text, names.size() - named) : text;
+}
+
 auto base_name(std::string_view path) -> std::string_view { return path.substr(path.rfind('/') + 1); }
 
 auto module_of(std::string_view path) -> std::string {
@@ -72,9 +79,10 @@ auto Reasons::function_name(CodeId id) const -> std::string {
     return "a partial application of " +
            (is_known ? function_name(target->second) : fmt::format("`{}`", name.substr(partial.size())));
   }
-  const bool is_own = !code.span || survey_.is_users(code.span);
-  if (is_own) return name == "fun" ? "the `fun`" + where(code.span) : fmt::format("`{}`", name);
+  if (!survey_.is_library(id))
+    return name == "fun" ? "the `fun`" + where(code.span) : fmt::format("`{}`", name);
   const std::string module = module_of(terms_[terms_[code.span].file]);
+  if (name != "fun" && module == "Stdlib") return fmt::format("`{}`", name);
   if (name != "fun") return fmt::format("`{}.{}`", module, name);
   return fmt::format("a {} in `{}`", code.is_functor ? "functor" : "`fun`", module);
 }
@@ -84,7 +92,9 @@ auto Reasons::loop_name(const Binding& parameter) const -> std::string {
   const CodeId holder = site.origin.inlining ? terms_[site.origin.inlining].callee : site.owner;
   const bool is_written_out =
       survey_.is_users(site.origin.span) && terms_[terms_[parameter.handler->cont].name] != "self";
-  return is_written_out || !holder ? "the loop" + where(site) : "the loop of " + function_name(holder);
+  return is_written_out || !holder
+             ? "the loop" + where(site)
+             : "the loop of " + function_name(holder) + (survey_.is_library(holder) ? where(site) : "");
 }
 
 auto Reasons::closure_name(const LetClosures& let) const -> std::string {
@@ -129,8 +139,7 @@ auto Reasons::unknown_callee(Simple callee) const -> std::string {
   const Call* maker = survey_.call_giving(callee);
   if (maker == nullptr || !maker->apply->code) return name_or(callee, "a function");
   const Charge charge = survey_.charge(maker->site);
-  const CodeId code =
-      charge.library_function && !charge.is_in_copy ? charge.library_function : maker->apply->code;
+  const CodeId code = charge.library_function ? charge.library_function : maker->apply->code;
   return name_or(callee, "the function that " + function_name(code) + " returns");
 }
 
@@ -305,16 +314,24 @@ auto Reasons::allocation(Simple value) const -> Reason {
   return subject + " is allocated because it " + fate(value, true);
 }
 
+auto Reasons::library_work(Cost::Sort sort, const std::vector<std::string>& names, bool is_call) -> Reason {
+  const std::string_view deed = sort == Cost::Sort::poly_compare ? "compare polymorphically"
+                                : sort == Cost::Sort::box        ? "box numbers"
+                                                                 : "allocate";
+  return {is_call ? fmt::format("{} can {}, in library code", listed(names), deed)
+                  : fmt::format("{}, made here, can {} when called", listed(names), deed)};
+}
+
 auto Reasons::call(const Call& call) const -> Reason {
   const Apply& apply = *call.apply;
   if (apply.kind == CallKind::direct)
-    return {fmt::format("{}{} is called and not inlined: {}", function_name(apply.code),
-                        survey_.allocating_library_code.contains(apply.code) ? ", which allocates," : "",
-                        refusal(call))};
-  if (apply.kind != CallKind::external) return {"an effect operation switches stacks, in the runtime"};
-  const bool may_allocate = !terms_[apply.external].noalloc;
-  return {fmt::format("{} is called, which {}", callee(call).text,
-                      may_allocate ? "may allocate and cannot be inlined" : "cannot be inlined")};
+    return {fmt::format("{} is called and not inlined: {}", function_name(apply.code), refusal(call))};
+  return {"an effect operation switches stacks, in the runtime"};
+}
+
+auto Reasons::c_calls(const std::vector<std::string>& names, bool may_allocate) -> Reason {
+  return {fmt::format("the C {} {} {} called{}", names.size() == 1 ? "function" : "functions", listed(names),
+                      names.size() == 1 ? "is" : "are", may_allocate ? ", and may allocate" : "")};
 }
 
 // Where a value that the simplifier knows nothing about comes from, as words that follow "it".

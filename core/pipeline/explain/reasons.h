@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "pipeline/cost.h"
 #include "pipeline/explain/escapes.h"
 
 namespace flambdascope::explaining {
@@ -24,6 +25,9 @@ class Reasons {
   auto indirect_call(const Call& call) const -> Reason;
   auto comparison(const Call& call) const -> Reason;
   auto bounds_check(const LetPrimitive& test) const -> Reason;
+  static auto c_calls(const std::vector<std::string>& names, bool may_allocate) -> Reason;
+  // `names` are of the library functions that one line calls, or else makes.
+  static auto library_work(Cost::Sort sort, const std::vector<std::string>& names, bool is_call) -> Reason;
 
   auto function_name(CodeId code) const -> std::string;
   // Nothing in the program can run the function's own body: it is there for other units.

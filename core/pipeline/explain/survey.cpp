@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "pipeline/explain/rows_by_place.h"
 #include "pipeline/run.h"
 #include "terms/traverse.h"
 #include "trace/view/inlining.h"
@@ -63,6 +64,13 @@ class Verdicts {
     return {};
   }
 
+  auto deciding_steps() const -> std::vector<StepId> {
+    std::vector<StepId> steps;
+    for (const auto& [row, step] : deciding_) steps.push_back(step);
+    std::ranges::sort(steps);
+    return steps;
+  }
+
  private:
   auto identity(NodeId row) const -> NodeId { return trace_.nodes[row.index].identity; }
 
@@ -103,22 +111,6 @@ class Rows {
   std::vector<NodeId> others_;
 };
 
-auto allocates(Op op) -> bool {
-  return op == Op::box_number || op == Op::make_block || op == Op::make_array || op == Op::duplicate;
-}
-
-auto allocates(const Terms& terms, const Body& body) -> bool {
-  bool found = false;
-  for_each_expr(terms, body.expr, [&](const Expr& expr) {
-    for (const Statement& statement : terms[expr.statements]) {
-      const auto* let = std::get_if<LetPrimitive>(&statement.form);
-      found = found || std::holds_alternative<LetClosures>(statement.form) ||
-              (let != nullptr && allocates(let->primitive.op));
-    }
-  });
-  return found;
-}
-
 auto sort_of_operand(Op op, bool is_last) -> Sort {
   switch (op) {
     case Op::make_block:
@@ -141,7 +133,9 @@ auto sort_of_operand(Op op, bool is_last) -> Sort {
 
 class Walker {
  public:
-  explicit Walker(Survey& survey) : survey_(survey), terms_(survey.terms), verdicts_(survey.trace) {}
+  Walker(Survey& survey, bool is_narrowed) : survey_(survey), terms_(survey.terms), verdicts_(survey.trace) {
+    if (is_narrowed) rows_by_place_.emplace(survey.trace, verdicts_.deciding_steps());
+  }
 
   void walk(const Unit& unit, trace::ListId rows) {
     survey_.uses.push_back({.sort = Sort::exported, .value = unit.module_block});
@@ -162,7 +156,18 @@ class Walker {
 
   auto site(Origin origin, NodeId row) const -> Site { return {here_.owner, origin, verdicts_.step_of(row)}; }
   auto children(NodeId row) const -> trace::ListId {
-    return row ? survey_.trace.nodes[row.index].children : trace::ListId{};
+    return row && !rows_by_place_ ? survey_.trace.nodes[row.index].children : trace::ListId{};
+  }
+  auto row_for(NodeId next, Origin origin, StringId subject) const -> NodeId {
+    if (!rows_by_place_) return next;
+    return here_.owner ? rows_by_place_->find(terms_, terms_[here_.owner].name, origin, subject) : NodeId{};
+  }
+  auto subject_of(const Statement& statement) const -> StringId {
+    StringId name;
+    for_each_bound_name(terms_, statement, [&](Simple bound) {
+      if (!name && bound.is_var()) name = terms_[bound.var()].name;
+    });
+    return name;
   }
   void use(const Use& use) {
     if (use.value && !use.value.is_const()) survey_.uses.push_back(use);
@@ -174,12 +179,13 @@ class Walker {
     for (const Statement& statement : terms_[expr.statements]) {
       if (const auto* let = std::get_if<LetCont>(&statement.form)) {
         for (const Handler& handler : terms_[let->handlers])
-          visit(handler, let->recursive, statement.origin, rows.next_handler());
+          visit(handler, let->recursive, statement.origin,
+                row_for(rows.next_handler(), statement.origin, terms_[handler.cont].name));
       } else {
-        visit(statement, rows.next());
+        visit(statement, row_for(rows.next(), statement.origin, subject_of(statement)));
       }
     }
-    const Site at = site(expr.origin, rows.next());
+    const Site at = site(expr.origin, row_for(rows.next(), expr.origin, {}));
     match(
         expr.terminator, [](const Invalid&) {}, [&](const Jump& jump) { visit(jump, at); },
         [&](const Switch& term) {
@@ -222,7 +228,6 @@ class Walker {
         [&](const LetCode& let) {
           const Body& body = terms_[let.code].body;
           if (!body.expr) return;
-          survey_.functions.push_back(let.code);
           for (const VarId param : terms_[body.params]) bind(param, {.site = {let.code, {}, at.step}});
           pending_.push_back({let.code, &body, body.expr, children(row)});
         },
@@ -282,60 +287,35 @@ class Walker {
     pass(terms_[apply.exn_args], apply.exn_cont, 1, at);
     if (apply.kind != CallKind::direct) return;
     if (here_.owner && terms_[here_.owner].stub) survey_.stub_targets[here_.owner] = apply.code;
-    const Code& code = terms_[apply.code];
     CallId& kept = survey_.kept_calls[apply.code];
-    if (!kept && code.body.expr && !survey_.is_users(code.span) && allocates(terms_, code.body))
-      survey_.allocating_library_code.insert(apply.code);
     if (!kept || (survey_[kept].apply->is_recursive && !apply.is_recursive)) kept = call;
   }
 
   Survey& survey_;
   const Terms& terms_;
   Verdicts verdicts_;
+  std::optional<RowsByPlace> rows_by_place_;
   std::vector<Place> pending_;
   size_t next_ = 0;
   Place here_;
   tsl::robin_map<ContId, const Handler*> handlers_;
 };
 
-// A closure made by inlined library code gets a copy of its code, whose terms name no line of the user's.
-// The copy is charged to the line that makes the closure or calls the code, through other copies if need be.
-void charge_copies(Survey& survey) {
-  std::vector<std::pair<CodeId, Site>> ready;
-  tsl::robin_map<CodeId, std::vector<std::pair<CodeId, Site>>> waiting;
-  const auto mention = [&](CodeId code, const Site& site) {
-    if (survey.is_users(survey.terms[code].span)) return;
-    (survey.is_users(survey.charge(site).span) ? ready : waiting[site.owner]).emplace_back(code, site);
-  };
-  for (const CodeId code : survey.functions) {
-    const auto closure = survey.closures.find(code);
-    if (closure != survey.closures.end()) mention(code, survey.binding_of(closure->second)->site);
-  }
-  for (const Call& call : survey.calls) {
-    if (call.apply->code) mention(call.apply->code, call.site);
-  }
-  for (size_t next = 0; next < ready.size(); ++next) {
-    const auto [code, site] = ready[next];
-    Charge charge = survey.charge(site);
-    charge.is_in_copy = true;
-    if (!charge.library_function) charge.library_function = code;
-    if (survey.copies.try_emplace(code, charge).second)
-      std::ranges::copy(waiting[code], std::back_inserter(ready));
-  }
-}
-
 }  // namespace
+
+auto allocates(Op op) -> bool {
+  return op == Op::box_number || op == Op::make_block || op == Op::make_array || op == Op::duplicate;
+}
 
 Survey::Survey(const Compilation& compilation, const Options& options)
     : options(options), terms(compilation.terms), trace(compilation.trace), files(users_files(compilation)) {
-  Walker walker(*this);
+  Walker walker(*this, compilation.narrowing.has_value());
   auto unit = compilation.units.begin();
   for (const trace::Function& function : trace.functions) {
-    // A narrowed trace does not end as the terms do, so then the terms are walked alone.
+    // A narrowed trace does not end as the terms do, so then rows are found by their places.
     if (!function.code)
       walker.walk((unit++)->simplified, compilation.narrowing ? trace::ListId{} : function.body);
   }
-  charge_copies(*this);
 }
 
 auto Survey::binding_of(Simple name) const -> const Binding* {
@@ -357,6 +337,14 @@ auto Survey::is_users(SpanId span) const -> bool {
   return span && std::ranges::find(files, terms[span].file) != files.end();
 }
 
+auto Survey::is_library(CodeId code) const -> bool {
+  return code && terms[code].span && !is_users(terms[code].span);
+}
+
+auto Survey::is_own(const Site& site) const -> bool {
+  return !is_library(site.owner) || is_users(charge(site).span);
+}
+
 auto Survey::charge(const Site& site) const -> Charge {
   CodeId callee;
   Origin origin = site.origin;
@@ -364,9 +352,7 @@ auto Survey::charge(const Site& site) const -> Charge {
     callee = terms[origin.inlining].callee;
     origin = terms[origin.inlining].call;
   }
-  if (is_users(origin.span)) return {origin.span, callee};
-  const auto copy = copies.find(site.owner);
-  return copy != copies.end() ? copy->second : Charge{site.origin.span};
+  return is_users(origin.span) ? Charge{origin.span, callee} : Charge{site.origin.span};
 }
 
 }  // namespace flambdascope::explaining

@@ -69,9 +69,10 @@ struct Entries {
 // Where in the user's files a term is charged.
 struct Charge {
   SpanId span{};
-  CodeId library_function{};  // The one whose code it is, if it is not the user's own.
-  bool is_in_copy = false;    // That function was copied to be specialised, and not inlined.
+  CodeId library_function{};  // The one that it was inlined from, if it is not the user's own.
 };
+
+auto allocates(Op op) -> bool;
 
 struct Survey {
   Survey(const Compilation& compilation, const Options& options);
@@ -81,13 +82,15 @@ struct Survey {
   // Null unless the value is always what one call returns.
   auto call_giving(Simple value) const -> const Call*;
   auto is_users(SpanId span) const -> bool;
+  auto is_library(CodeId code) const -> bool;
+  // It is in the user's own code, or was inlined from it.
+  auto is_own(const Site& site) const -> bool;
   auto charge(const Site& site) const -> Charge;
 
   const Options& options;
   const Terms& terms;
   const trace::Trace& trace;
   std::vector<StringId> files;
-  std::vector<CodeId> functions;
   std::vector<Call> calls;
   std::vector<Use> uses;
   std::vector<Simple> allocations;
@@ -97,8 +100,6 @@ struct Survey {
   tsl::robin_map<CodeId, Simple> closures;    // One closure of each function.
   tsl::robin_map<CodeId, CallId> kept_calls;  // One direct call of each, from outside it if there is one.
   tsl::robin_map<CodeId, CodeId> stub_targets;
-  tsl::robin_set<CodeId> allocating_library_code;  // Of what is called directly.
-  tsl::robin_map<CodeId, Charge> copies;           // For library code, the user's line that brought it in.
 };
 
 }  // namespace flambdascope::explaining

@@ -227,5 +227,37 @@ TEST(Evaluator, CountsCallsAndChargesInlinedLibraryCodeToItsCall) {
   EXPECT_EQ(sum, result.counts);
 }
 
+auto counted(const std::string& source) -> eval::RunResult {
+  return run_capturing(shared_compiler().compile(read_program(source), {}), RunStage::simplified).result;
+}
+
+TEST(Evaluator, CountsChecksComparisonsAndCCalls) {
+  const eval::RunResult result = counted(R"(let hide = Sys.opaque_identity
+    let () = for i = 0 to 9 do
+      ignore (hide (hide [| 1; 2 |] : int array).(i land 1), hide (hide "ab").[1]);
+      ignore (hide (hide [1] = hide [2]));
+      ignore (hide (String.equal (hide "a") (hide "b")));
+      ignore (hide (match i with 3 -> 10 | 4 -> 7 | 5 -> 90 | 6 -> 1 | _ -> 0))
+    done)");
+  EXPECT_EQ(counts_on_line(result, 3).bounds_checks, 20);
+  EXPECT_EQ(counts_on_line(result, 4), (eval::Counts{.poly_compares = 10}));
+  EXPECT_EQ(counts_on_line(result, 5), (eval::Counts{.c_calls = 10}));
+  EXPECT_EQ(counts_on_line(result, 6), eval::Counts{});
+}
+
+TEST(Evaluator, LibraryWorkIsChargedToItsCallerAcrossCallbacks) {
+  const eval::RunResult result = counted(R"(let hide = Sys.opaque_identity
+    let twice l = (hide List.rev_append) l l
+    let failing l = try (hide List.iter) (fun _ -> raise Exit) l; l with Exit -> l
+    let lists = hide [[1; 2]; [3; 4]; [5; 6]]
+    let a = (hide List.rev_map) twice lists
+    let b = (hide List.rev_map) failing lists)");
+  EXPECT_EQ(counts_on_line(result, 2).words, 3 * 2 * 3);
+  EXPECT_EQ(counts_on_line(result, 3).words, 0);
+  EXPECT_EQ(counts_on_line(result, 5).words, 3 * 3);
+  EXPECT_EQ(counts_on_line(result, 6).words, 3 * 3);
+  for (const eval::LineCounts& line : result.lines) EXPECT_EQ(line.file, "m.ml");
+}
+
 }  // namespace
 }  // namespace flambdascope

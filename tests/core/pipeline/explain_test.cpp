@@ -122,16 +122,37 @@ TEST(Explain, TellsCallsComparisonsAndChecksApart) {
 
 TEST(Explain, ALibraryClosureIsChargedToTheLineThatMadeIt) {
   const Explained program("let x = 1\nlet characters s = String.to_seq s\n");
-  EXPECT_THAT(program.on(2, Sort::bounds_check), HasSubstr("In `String.to_seq`, specialised here, an index"));
+  EXPECT_THAT(program.on(2, Sort::allocation),
+              HasSubstr("`String.to_seq`, made here, can allocate when called"));
   for (const Cost& cost : program.costs) EXPECT_EQ(cost.file, "m.ml") << cost.reason;
 }
 
-TEST(Explain, ANarrowedTraceGivesTheCostsWithoutSteps) {
-  std::string source = "let pair x = (x, x)\nlet sum l = List.fold_left ( + ) 0 l\n";
-  for (int i = 0; i < 100; ++i) source += "let f" + std::to_string(i) + " l = sum l + sum l + sum l\n";
-  const Explained program(source, Level::o3, {.limit_bytes = 1U << 20U, .function = "sum"});
-  ASSERT_TRUE(program.compilation.narrowing);
-  EXPECT_THAT(program.on(1, Sort::allocation), HasSubstr("no step: A block of 2 fields"));
+TEST(Explain, AFunctorsFunctionsAreChargedOnlyWhereTheyAreCalled) {
+  const Explained program(
+      "module M = Map.Make (Int)\n"
+      "let add k m = M.add k k m\n"
+      "let has k m = M.mem k m\n"
+      "let all ms = Sys.opaque_identity List.fold_left (M.union (fun _ a _ -> Some a)) M.empty ms\n");
+  for (const Cost& cost : program.costs) EXPECT_GT(cost.extent.line, 1) << cost.reason;
+  EXPECT_THAT(program.on(2, Sort::allocation), HasSubstr("`Map.add` can allocate, in library code."));
+  EXPECT_EQ(program.on(3, Sort::allocation), "");
+}
+
+TEST(Explain, ANarrowedTraceGivesTheStepsOfItsFunction) {
+  std::string source =
+      "let pair x = (x, x)\n"
+      "let sum f l = List.fold_left (fun a x -> a +. f x) 0. l, Sys.opaque_identity f 1\n"
+      "let total l = List.fold_left ( + ) 0 l\n";
+  for (int i = 0; i < 100; ++i) source += "let f" + std::to_string(i) + " l = total l + total l + total l\n";
+  const Explained whole(source);
+  const Explained narrowed(source, Level::o3, {.limit_bytes = 1U << 20U, .function = "sum"});
+  ASSERT_TRUE(narrowed.compilation.narrowing);
+  EXPECT_THAT(narrowed.on(1, Sort::allocation), HasSubstr("no step: A block of 2 fields"));
+  EXPECT_EQ(narrowed.costs.front().function, "pair");
+  for (const Sort sort : {Sort::allocation, Sort::box, Sort::indirect_call}) {
+    EXPECT_NE(whole.on(2, sort), "");
+    EXPECT_EQ(narrowed.on(2, sort), whole.on(2, sort));
+  }
 }
 
 // The evaluator is the independent witness.
@@ -151,10 +172,14 @@ TEST(Explain, MarksEveryLineThatARunCharges) {
         const std::string calls = program.on(line, Sort::call);
         const std::string indirect = program.on(line, Sort::indirect_call);
         const std::string heap = program.on(line, Sort::allocation) + program.on(line, Sort::box);
-        // C functions allocate, and so does an indirect call that turns out to be partial.
-        EXPECT_TRUE(counts.words == 0 || !(heap + indirect).empty() || calls.contains("may allocate"));
         EXPECT_TRUE(counts.calls == 0 || !(calls + indirect).empty());
-        EXPECT_TRUE(counts.indirect_calls == 0 || !indirect.empty());
+        // What a library function does is counted on the line that calls it.
+        if (counts.calls > 0 && (!indirect.empty() || calls.contains("is called and not inlined"))) continue;
+        EXPECT_TRUE(counts.words == 0 || !heap.empty() || calls.contains("may allocate"));
+        EXPECT_EQ(counts.indirect_calls, 0);
+        EXPECT_TRUE(counts.c_calls == 0 || calls.contains("he C function"));
+        EXPECT_TRUE(counts.poly_compares == 0 || !program.on(line, Sort::poly_compare).empty());
+        EXPECT_TRUE(counts.bounds_checks == 0 || !program.on(line, Sort::bounds_check).empty());
       }
     }
   }
