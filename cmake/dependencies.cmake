@@ -29,6 +29,19 @@ set_source_files_properties(core/compare/diff.cpp PROPERTIES COMPILE_OPTIONS "-i
 fetch(json nlohmann/json v3.11.3)
 header_library(json ${json_SOURCE_DIR}/include)
 
+if(EMSCRIPTEN)
+  fetch(zlib madler/zlib v1.3.1)
+  set(zlib_sources adler32 compress crc32 deflate inffast inflate inftrees trees zutil)
+  list(TRANSFORM zlib_sources REPLACE ".+" "${zlib_SOURCE_DIR}/\\0.c")
+  add_library(zlib STATIC ${zlib_sources})
+  target_include_directories(zlib SYSTEM PUBLIC ${zlib_SOURCE_DIR})
+  target_compile_definitions(zlib PRIVATE NO_GZIP)
+  target_compile_options(zlib PRIVATE -Os)
+  add_library(ZLIB::ZLIB ALIAS zlib)
+else()
+  find_package(ZLIB REQUIRED)
+endif()
+
 # Compiled once, so that the command line's own files see declarations only.
 fetch(cli11 CLIUtils/CLI11 v2.4.1)
 add_library(cli11 STATIC EXCLUDE_FROM_ALL ${cli11_SOURCE_DIR}/src/Precompile.cpp)

@@ -15,7 +15,7 @@ if(EMSCRIPTEN)
   target_compile_options(sdl PRIVATE -w -fwrapv-pointer)
   add_library(SDL2::SDL2 ALIAS sdl)
 else()
-  find_package(SDL2 2.0.18 REQUIRED)
+  find_package(SDL2 2.0.22 REQUIRED)
 endif()
 
 add_library(imgui_sdl STATIC EXCLUDE_FROM_ALL ${imgui_SOURCE_DIR}/backends/imgui_impl_sdl2.cpp

@@ -54,6 +54,8 @@ fetch_sources() {
   source_package robin_map robin-map trixie 1.3.0
   source_package dtl dtl trixie 1.21
   source_package sdl2 libsdl2 trixie 2.32.4
+  source_package zlib zlib trixie 1.3.1
+  source_package zstd libzstd trixie 1.5.7
 
   once ocaml-5.3.0 quietly "Building OCaml's front end (about a minute)" \
     scripts/build_ocaml.sh "$cache/src/ocaml-5.3.0"

@@ -1,7 +1,7 @@
 # Finds or installs the tools that each command needs. Sourced by ./dev.
 
 need_compiler() {
-  need g++=c++ make=make cmake=cmake ninja-build=ninja ccache=ccache xz-utils=xz
+  need g++=c++ make=make cmake=cmake ninja-build=ninja ccache=ccache xz-utils=xz zlib1g-dev=/usr/include/zlib.h
 }
 
 need_fonts() {

@@ -2,12 +2,25 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace flambdascope::ui {
 
 struct JobResult {
   std::string response{};  // What `Service::answer` gave.
   std::string failure{};   // Not empty if the worker died instead: why, in words for the user.
+};
+
+// Texts under keys, which outlast the app. All of the user's windows and tabs share them.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  virtual auto keys() -> std::vector<std::string> = 0;
+  virtual auto read(const std::string& key) -> std::optional<std::string> = 0;
+  // Whole or not at all. Throws InputError, which says why not.
+  virtual void write(const std::string& key, const std::string& text) = 0;
+  virtual void erase(const std::string& key) = 0;
 };
 
 // What the app needs from the desktop or the page. The clipboard, and where text input is wanted, go through
@@ -27,6 +40,18 @@ class Platform {
   virtual auto save_file(const std::string& /*name*/, const std::string& /*contents*/) -> std::string {
     return "Files cannot be saved here.";
   }
+
+  // With a disk the app browses, saves and watches files itself. Without one it has `choose_files`, whose
+  // answer comes to `Keeper::open_files` or `add_files`, and `save_file`.
+  virtual auto has_disk() const -> bool { return false; }
+  virtual void choose_files(bool /*to_add*/) {}
+
+  virtual auto store() -> Store* { return nullptr; }
+  // What is on screen is now this autosave, or if the key is empty none. A reload should come back to it.
+  virtual void note_autosave(const std::string& /*key*/) {}
+  // The web app's HTML, and its address for links. The first may throw InputError.
+  virtual auto page() -> std::string { return {}; }
+  virtual auto page_address() -> std::string { return "flambdascope.html"; }
 
   virtual void set_full_screen(bool /*wanted*/) {}
   // The user can leave full screen by other means, and a browser can refuse it.

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <imgui.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -15,6 +16,26 @@
 namespace flambdascope::ui {
 
 using Json = nlohmann::json;
+
+class MemoryStore final : public Store {
+ public:
+  auto keys() -> std::vector<std::string> override {
+    std::vector<std::string> all;
+    for (const auto& [key, text] : texts) all.push_back(key);
+    return all;
+  }
+  auto read(const std::string& key) -> std::optional<std::string> override {
+    return texts.contains(key) ? std::optional(texts[key]) : std::nullopt;
+  }
+  void write(const std::string& key, const std::string& text) override {
+    if (!texts.contains(key) && texts.size() >= room) throw InputError({.message = "The store is full."});
+    texts[key] = text;
+  }
+  void erase(const std::string& key) override { texts.erase(key); }
+
+  std::map<std::string, std::string> texts;
+  size_t room = SIZE_MAX;
+};
 
 class DirectPlatform final : public Platform {
  public:
@@ -35,8 +56,14 @@ class DirectPlatform final : public Platform {
 
   void set_full_screen(bool wanted) override { full_screen = wanted; }
   auto is_full_screen() const -> bool override { return full_screen; }
+  auto has_disk() const -> bool override { return uses_disk; }
+  auto store() -> Store* override { return &memory; }
+  void note_autosave(const std::string& key) override { autosave = key; }
 
   SourceFile saved;
+  MemoryStore memory;
+  std::string autosave;
+  bool uses_disk = false;
   bool full_screen = false;
 
  private:

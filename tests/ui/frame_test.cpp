@@ -32,11 +32,10 @@ TEST_F(SlowFrame, DoesNotApplyALaterModifierToAKey) {
 }
 
 TEST_F(SlowFrame, DoesNotApplyALaterModifierToText) {
-  press(ImGuiKey_A, ImGuiMod_Ctrl);
-  io().AddInputCharactersUTF8("let y = 2");
+  io().AddInputCharactersUTF8("?");
   queue({{ImGuiMod_Ctrl, true}});
   settle();
-  EXPECT_EQ(state["text"], "let y = 2");
+  EXPECT_EQ(state["navigation"]["mode"], "help");
 }
 
 TEST_F(SlowFrame, TakesOverlappingKeysInOrder) {

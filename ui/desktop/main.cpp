@@ -2,23 +2,20 @@
 
 #include <SDL.h>
 #include <fmt/core.h>
-#include <imgui.h>
-#include <imgui_impl_sdl2.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
-#include <cmath>
 #include <cstdlib>
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "support/diagnostic.h"
 #include "support/files.h"
-#include "ui/app.h"
-#include "ui/desktop/service_thread.h"
-#include "ui/model/new_file.h"
-#include "ui/shell/window.h"
+#include "ui/desktop/desktop_platform.h"
+#include "ui/desktop/event_loop.h"
+#include "ui/desktop/icon.h"
+#include "ui/model/desk.h"
+#include "ui/model/disk.h"
+#include "ui/model/link.h"
 
 namespace flambdascope::ui {
 namespace {
@@ -29,80 +26,31 @@ struct Arguments {
   std::string theme = "light";
 };
 
-void wake_event_loop() {
-  SDL_Event event{.type = SDL_USEREVENT};
-  SDL_PushEvent(&event);
-}
-
-// On X11 and Windows a window is measured in device pixels, so density is the app's business.
-auto display_scale(SDL_Window* window) -> float {
-  const std::string_view driver = SDL_GetCurrentVideoDriver();
-  if (driver != "x11" && driver != "windows") return 1;
-  return std::max(1.0F, std::floor(ImGui_ImplSDL2_GetContentScaleForWindow(window) * 4) / 4);
-}
-
-void fit_to_display(SDL_Window* window, float scale) {
-  SDL_Rect wanted{};
-  SDL_GetWindowSize(window, &wanted.w, &wanted.h);
-  SDL_Rect usable = wanted;
-  SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(window), &usable);
-  const auto fit = [&](int size, int room) { return std::min(static_cast<int>(size * scale), room); };
-  SDL_SetWindowMinimumSize(window, fit(640, usable.w), fit(400, usable.h));
-  SDL_SetWindowSize(window, fit(wanted.w, usable.w), fit(wanted.h, usable.h));
-  SDL_SetWindowPosition(window, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
-}
-
-class DesktopPlatform final : public Platform {
- public:
-  DesktopPlatform(float scale, bool dark) : scale_(scale), dark_(dark) {}
-
-  void start_job(std::string request) override { service_.start(std::move(request)); }
-  auto take_job_result() -> std::optional<JobResult> override { return service_.take_result(); }
-  void cancel_job() override { service_.cancel(); }
-  auto save_file(const std::string& name, const std::string& contents) -> std::string override {
-    try {
-      return "Saved as " + std::filesystem::absolute(write_new_file(name, contents)).string();
-    } catch (const InputError& error) {
-      return error.diagnostic().message;
-    }
-  }
-  auto scale() const -> float override { return scale_; }
-  auto prefers_dark() const -> bool override { return dark_; }
-
- private:
-  ServiceThread service_{wake_event_loop};
-  float scale_;
-  bool dark_;
-};
-
-// Waits for an event, but for at least a frame's time, so that an animation does not spin.
-void wait_for_event(std::optional<double> seconds) {
-  constexpr int frame_ms = 15;
-  SDL_WaitEventTimeout(nullptr, seconds ? std::max(frame_ms, static_cast<int>(*seconds * 1000)) : -1);
-}
-
-void run_until_closed(Window& window, App& app) {
-  while (true) {
-    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-      if (event.type == SDL_QUIT) return;
-      window.handle(event);
-    }
-    wait_for_event(window.draw(app));
-  }
-}
-
 void run(const Arguments& arguments) {
-  std::vector<SourceFile> files;
-  for (const std::string& path : arguments.paths) files.push_back({path, read_file(path)});
+  const std::vector<std::string>& paths = arguments.paths;
+  const bool has_link = paths.size() == 1 && is_link(paths[0]) && file_stamp(paths[0]).empty();
+  // A mistyped name is better told in the terminal than in a window.
+  for (const std::string& path : paths) {
+    if (!has_link && file_stamp(path).empty()) read_file(path);
+  }
 
   Window window;
   SDL_InitSubSystem(SDL_INIT_EVENTS);
-  const float scale = arguments.scale.value_or(display_scale(window.sdl()));
-  fit_to_display(window.sdl(), scale);
-  DesktopPlatform platform(scale, arguments.theme == "dark");
+  set_icon(window.sdl());
+  DesktopPlatform platform(window.sdl(), arguments.scale.value_or(display_scale(window.sdl())),
+                           arguments.theme == "dark");
+  Placement placement(window.sdl(), platform.scale(), kept_text(platform, "window"));
   App app(platform);
-  if (!files.empty()) app.open_files(std::move(files));
-  run_until_closed(window, app);
+  if (has_link) {
+    app.keeper().open_link(paths[0]);
+  } else if (paths.empty()) {
+    app.keeper().resume_last();
+  } else {
+    app.desk().open_paths(paths);
+  }
+  run_until_closed(window, placement, app);
+  app.keeper().autosaver.flush();
+  keep_if_possible(platform, "window", placement.text());
 }
 
 }  // namespace
@@ -111,7 +59,8 @@ void run(const Arguments& arguments) {
 auto main(int argc, char** argv) -> int {
   flambdascope::ui::Arguments arguments;
   CLI::App command("Step through Flambda 2's simplification of OCaml programs.");
-  command.add_option("FILE", arguments.paths, "The units to open, in link order");
+  command.add_option("FILE", arguments.paths, "The units to open, in link order, or a workspace, or a link");
+  command.set_version_flag("--version", "flambdascope-gui " FLAMBDASCOPE_VERSION);
   command.add_option("--scale", arguments.scale, "Size of everything; the default follows the display")
       ->check(CLI::Range(0.5, 4.0));
   command.add_option("--theme", arguments.theme, "Colours to start in")

@@ -1,5 +1,7 @@
 #include "ui/model/workspace.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace flambdascope::ui {
@@ -7,6 +9,21 @@ namespace flambdascope::ui {
 auto is_source_name(std::string_view name) -> bool {
   const std::string extension = extension_of(name);
   return extension == ".ml" || extension == ".mli" || extension == ".lambda" || extension == ".fl";
+}
+
+auto digest_of(std::string_view text) -> std::string {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : text) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
+  return fmt::format("{:016x}", hash);
+}
+
+Document::Document(uint32_t serial, const SourceFile& file)
+    : id(serial), name(file.name), buffer(file.text), origin{.digest = digest_of(buffer.text())} {}
+
+auto Document::is_edited() const -> bool {
+  if (digest_revision_ != buffer.revision()) digest_ = digest_of(buffer.text());
+  digest_revision_ = buffer.revision();
+  return digest_ != origin.digest;
 }
 
 auto Document::tokens() -> const std::vector<Token>& {
@@ -48,6 +65,7 @@ void Workspace::replace(const std::vector<SourceFile>& files) {
   library_.reset();
   for (const SourceFile& file : files) documents_.emplace_back(next_id_++, file);
   if (documents_.empty()) add();
+  opened_revision_ = revision();
 }
 
 void Workspace::activate(uint32_t id) {
@@ -64,9 +82,9 @@ auto Workspace::free_name(const std::string& wanted) -> std::string {
   return name;
 }
 
-void Workspace::add() {
-  const SourceFile file{free_name("untitled.ml"), ""};
-  activate(documents_.emplace_back(next_id_++, file).id);
+auto Workspace::add(const SourceFile& file) -> Document& {
+  activate(documents_.emplace_back(next_id_++, SourceFile{free_name(file.name), file.text}).id);
+  return documents_.back();
 }
 
 auto Workspace::rename(size_t index, const std::string& name) -> std::string {
@@ -76,6 +94,7 @@ auto Workspace::rename(size_t index, const std::string& name) -> std::string {
   }
   if (find(name) != nullptr) return "Another file has that name.";
   documents_[index].name = name;
+  documents_[index].origin.path.clear();  // Saving it must not write to a file of the old name.
   ++other_changes_;
   return {};
 }

@@ -6,23 +6,33 @@
 
 #include "ocaml/front_end.h"
 #include "ui/model/ocaml_tokens.h"
+#include "ui/model/saved_workspace.h"
 #include "ui/model/text_buffer.h"
 
 namespace flambdascope::ui {
 
 auto is_source_name(std::string_view name) -> bool;
 
+// FNV-1a in hexadecimal. Autosaves hold these, so it must not change.
+auto digest_of(std::string_view text) -> std::string;
+
 class Document {
  public:
-  Document(uint32_t serial, const SourceFile& file) : id(serial), name(file.name), buffer(file.text) {}
+  Document(uint32_t serial, const SourceFile& file);
 
   auto tokens() -> const std::vector<Token>&;
+  // The text is not what was last opened or saved.
+  auto is_edited() const -> bool;
 
   uint32_t id;  // No two documents ever share one.
   std::string name;
   TextBuffer buffer;
+  FileOrigin origin;
+  std::string seen_stamp;  // The `file_stamp` at the last look at its file.
 
  private:
+  mutable std::string digest_;
+  mutable uint64_t digest_revision_ = 0;
   std::vector<Token> tokens_;
   uint64_t tokens_revision_ = 0;
 };
@@ -42,10 +52,13 @@ class Workspace {
   auto files() const -> std::vector<SourceFile>;
   // Grows whenever `files` changes.
   auto revision() const -> uint64_t;
+  // Nothing has been done to the files since `replace`.
+  auto is_untouched() const -> bool { return revision() == opened_revision_; }
 
   void replace(const std::vector<SourceFile>& files);
   void activate(uint32_t id);
-  void add();
+  // Under another name, if its own is taken.
+  auto add(const SourceFile& file = {"untitled.ml", ""}) -> Document&;
   // Gives why it cannot be done, or else nothing.
   auto rename(size_t index, const std::string& name) -> std::string;
   void move(size_t from, size_t to);
@@ -66,6 +79,7 @@ class Workspace {
   bool library_is_active_ = false;
   uint32_t next_id_ = 0;
   uint64_t other_changes_ = 0;
+  uint64_t opened_revision_ = 0;
 };
 
 }  // namespace flambdascope::ui

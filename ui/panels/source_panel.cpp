@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ui/panels/file_menu.h"
 #include "ui/panels/widgets.h"
 
 namespace flambdascope::ui {
@@ -27,7 +28,7 @@ auto draw_tab(Context& ui, const ImRect& tab, const Document& document, std::str
   ImGui::PopID();
   if (ImGui::IsItemHovered()) {
     fill(tab, faded(ui.colours.text, 0.06F), ui.px(6));
-    ui.explain(document.name + "\n" + std::string(help));
+    ui.explain((document.origin.path.empty() ? document.name : document.origin.path) + "\n" + std::string(help));
   }
   ImRect inside = inset(tab, ui.px(7, 0));
   if (is_active)
@@ -35,6 +36,8 @@ auto draw_tab(Context& ui, const ImRect& tab, const Document& document, std::str
   const Diagnostic* error = ui.session.first_error();
   if (error != nullptr && error->file == document.name) {
     put_right(inside, ui.icons(12), ui.colours.removed, icon::error);
+  } else if (!document.origin.path.empty() && document.is_edited()) {
+    put_right(inside, ui.icons(12), ui.colours.refined, icon::pencil);
   } else if (is_library || is_active) {
     put_right(inside, ui.icons(12), ui.colours.faint, is_library ? icon::lock : icon::open);
   }
@@ -183,7 +186,7 @@ void SourcePanel::draw_file_menu(Context& ui, const ImRect& anchor) {
     const std::string label = "Reopen " + closed->name;
     if (chosen({.name = "file.reopen", .icon = icon::undo, .label = label})) workspace.reopen();
   }
-  if (chosen({.name = "file.close", .icon = icon::cross, .label = "Close"})) workspace.close(menu_file_);
+  if (chosen({.name = "file.close", .icon = icon::cross, .label = "Close"})) ui.files.keeper.close_file(menu_file_);
   if (is_done) ImGui::CloseCurrentPopup();
 }
 

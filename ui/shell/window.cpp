@@ -38,20 +38,34 @@ Window::Window() {
   window_.reset(SDL_CreateWindow("Flambdascope", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 1440, 900,
                                  SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
   require(window_ != nullptr);
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  start_renderer();
+}
+
+Window::~Window() {
+  stop_renderer();
+  ImGui::DestroyContext();
+}
+
+void Window::start_renderer() {
   // SDL tries the accelerated renderers first and ends with its software one.
   renderer_.reset(SDL_CreateRenderer(window_.get(), -1, 0));
   require(renderer_ != nullptr);
-
-  ImGui::CreateContext();
-  ImGui::GetIO().IniFilename = nullptr;
   ImGui_ImplSDL2_InitForSDLRenderer(window_.get(), renderer_.get());
   ImGui_ImplSDLRenderer2_Init(renderer_.get());
 }
 
-Window::~Window() {
+void Window::stop_renderer() {
   ImGui_ImplSDLRenderer2_Shutdown();
   ImGui_ImplSDL2_Shutdown();
-  ImGui::DestroyContext();
+  renderer_.reset();
+}
+
+void Window::renew_renderer() {
+  stop_renderer();
+  start_renderer();
+  frames_owed_ = frames_after_event;
 }
 
 void Window::handle(const SDL_Event& event) {

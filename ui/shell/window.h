@@ -22,9 +22,14 @@ class Window {
   // Draws a frame. Gives the seconds until the next is due, or nothing if only an event calls for one.
   auto draw(App& app) -> std::optional<double>;
 
+  // After the graphics context was lost. ImGui's platform hooks are then the SDL backend's again.
+  void renew_renderer();
+
   auto sdl() const -> SDL_Window* { return window_.get(); }
 
  private:
+  void start_renderer();
+  void stop_renderer();
   void present();
 
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};
