@@ -1,4 +1,4 @@
-(* Right arrow steps. Down skips on. *)
+(* Right steps on. Down skips on. *)
 
 (* Set Width to 32: this overflows. *)
 let big = 0x3fffffff + 1

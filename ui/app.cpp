@@ -70,7 +70,7 @@ class App::State {
           event.Type == ImGuiInputEventType_MousePos ? std::optional(ImGui::GetTime()) : std::nullopt;
     }
     is_dark = preferences.dark.value_or(platform.prefers_dark());
-    Context ui{session, navigator, preferences, palette(is_dark), fonts, platform.scale() * preferences.zoom,
+    Context ui{session, navigator, preferences, palette(is_dark, preferences.high_contrast), fonts, platform.scale() * preferences.zoom,
                is_dark};
     apply_style(ui.colours, ui.scale);
 
@@ -84,7 +84,8 @@ class App::State {
     screen.draw(ui, {{0, 0}, io.DisplaySize});
     ImGui::End();
     screen.draw_overlays(ui);
-    tooltip_in = pointer_moved_at ? draw_tooltip(ui, ImGui::GetTime() - *pointer_moved_at) : std::nullopt;
+    if (pointer_moved_at) draw_tooltip(ui, ImGui::GetTime() - *pointer_moved_at);
+    wake_in = ui.wake_in;
     widgets = std::move(ui.widgets);
     shown = std::move(ui.shown);
   }
@@ -105,7 +106,7 @@ class App::State {
   double frame_ms = 0;                     // To build the last frame, without drawing it.
   double slowest_frame_ms = 0;             // Since the last `open`.
   std::optional<double> pointer_moved_at;  // Nothing after a key or a click, which puts tooltips away.
-  std::optional<double> tooltip_in;
+  std::optional<double> wake_in;
   std::vector<std::pair<std::string, ImRect>> widgets;
   std::vector<std::pair<const char*, std::string>> shown;
 };
@@ -129,8 +130,8 @@ void App::frame() {
 auto App::next_frame_in() const -> std::optional<double> {
   if (state_->navigator.is_searching()) return 0;
   const auto wake = state_->session.wake_time();
-  if (!wake) return state_->tooltip_in;
-  return std::min(std::max(*wake - ImGui::GetTime(), 0.0), state_->tooltip_in.value_or(*wake));
+  if (!wake) return state_->wake_in;
+  return std::min(std::max(*wake - ImGui::GetTime(), 0.0), state_->wake_in.value_or(*wake));
 }
 
 void App::open_files(std::vector<SourceFile> files) {

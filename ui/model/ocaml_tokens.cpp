@@ -106,4 +106,14 @@ auto classify_ocaml(std::string_view text) -> std::vector<Token> {
   return tokens;
 }
 
+auto comments_in(std::string_view text) -> std::vector<ByteRange> {
+  std::vector<ByteRange> comments;
+  for (size_t at = 0; at < text.size();) {
+    const auto [token, length] = next_token(text.substr(at));
+    if (token == Token::comment) comments.push_back({at, at + length});
+    at += length;
+  }
+  return comments;
+}
+
 }  // namespace flambdascope::ui

@@ -57,6 +57,16 @@ void Outline::show(const Recording& recording, trace::StepId step) {
   }
 }
 
+void Outline::point_ahead(const Recording& recording, trace::StepId next) {
+  std::erase_if(lines_, [](const Line& line) { return line.mark == Mark::removed; });
+  const auto before = trace::fragments_of(recording.trace, next, 1).before;
+  const auto focus = before.empty() ? focused_row(recording, next) : before.front().node;
+  for (Line& line : lines_) {
+    line.mark = Mark::none;
+    line.is_focus = focus && recording[line.node].identity == recording[focus].identity;
+  }
+}
+
 auto Outline::line_of_interest() const -> std::optional<size_t> {
   auto found = std::ranges::find_if(lines_, &Line::is_focus);
   if (found == lines_.end())

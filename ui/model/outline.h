@@ -23,6 +23,8 @@ class Outline {
   };
 
   void show(const Recording& recording, trace::StepId step);
+  // Unmarks what the step on show changed, and moves the focus to the rows that the next one is about.
+  void point_ahead(const Recording& recording, trace::StepId next);
   auto lines() const -> const std::vector<Line>& { return lines_; }
   // The line to scroll to: the focus, or else the first change.
   auto line_of_interest() const -> std::optional<size_t>;

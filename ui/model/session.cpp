@@ -18,6 +18,11 @@ Session::Session(Platform& platform, const std::vector<SourceFile>& files)
     : workspace(files), platform_(platform), seen_revision_(workspace.revision()) {}
 
 void Session::update(double now) {
+  update_jobs(now);
+  guide.update(*this);
+}
+
+void Session::update_jobs(double now) {
   now_ = now;
   if (std::exchange(seen_revision_, workspace.revision()) != workspace.revision())
     invalidate(now + typing_pause);
@@ -84,7 +89,25 @@ void Session::set_options(const Options& options) {
   invalidate(now_);
 }
 
+void Session::open(const std::vector<SourceFile>& files) {
+  if (before_open) before_open();
+  const auto lessons = lessons_in(files);
+  workspace.replace(lessons.size() > 1 ? lessons.front().files : files);
+  if (lessons.size() > 1) set_course(files);
+  if (guide.lesson() != nullptr) options_ = {};  // They were the lesson's choice.
+  keys = Keys::steps;
+  restart();
+  guide.update(*this);
+  if (const LessonPage* page = guide.page()) set_options(page->options);
+}
+
+void Session::set_course(std::vector<SourceFile> files) {
+  course_lessons_ = lessons_in(files);
+  course_ = std::move(files);
+}
+
 void Session::restart(trace::StepId step) {
+  guide.start_again();
   seen_revision_ = workspace.revision();
   restart_at_ = step;
   early_moves_ = 0;
@@ -97,6 +120,11 @@ void Session::advance(int count) {
   } else if (stepper_) {
     stepper_->advance(count);
   }
+}
+
+auto Session::step_to_mark() -> trace::StepId {
+  const auto next = guide.step_in_question(*this);
+  return next ? next : stepper_->step();
 }
 
 auto Session::first_error() const -> const Diagnostic* {

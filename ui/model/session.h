@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 
 #include "pipeline/messages.h"
+#include "ui/model/guide.h"
 #include "ui/model/selection.h"
 #include "ui/model/stepper.h"
 #include "ui/model/workspace.h"
@@ -16,7 +18,7 @@ namespace flambdascope::ui {
 // Which of the editor and the timeline the arrow keys drive.
 enum class Keys : uint8_t { steps, editor };
 
-inline constexpr std::array offered_levels = {Level::classic, Level::o1, Level::o2, Level::o3};
+inline constexpr std::array offered_levels = {Level::classic, Level::o1, Level::o2, Level::o3, Level::max};
 
 // Keeps a recording in step with the user's files and options, by way of the platform's jobs.
 class Session {
@@ -32,12 +34,21 @@ class Session {
 
   void set_options(const Options& options);
   auto options() const -> const Options& { return options_; }
+  // Replaces the files. A lesson brings its options, and several lessons become the course, which starts at
+  // the first.
+  void open(const std::vector<SourceFile>& files);
+  // The files of lessons that were opened together, as they were given.
+  void set_course(std::vector<SourceFile> files);
+  auto course() const -> const std::vector<SourceFile>& { return course_; }
+  auto course_lessons() const -> const std::vector<CourseEntry>& { return course_lessons_; }
   // The text is a new program: compile it at once, and start from this step.
   void restart(trace::StepId step = {0});
 
   // The last good result, which an error leaves in place. Both are null until there is one.
   auto recording() const -> const Recording* { return recording_.get(); }
   auto stepper() -> Stepper* { return stepper_ ? &*stepper_ : nullptr; }
+  // The step on show or, while a lesson asks what happens next, that next one. It needs a recording.
+  auto step_to_mark() -> trace::StepId;
   // Differs for each recording.
   auto generation() const -> uint64_t { return generation_; }
   // Moves that are made while a new program compiles apply to it.
@@ -64,6 +75,8 @@ class Session {
 
   Workspace workspace;
   Keys keys = Keys::steps;
+  Guide guide;
+  std::function<void()> before_open;  // The last chance to put the present files somewhere safe.
 
  private:
   struct Job {
@@ -76,6 +89,7 @@ class Session {
     std::shared_ptr<const ServiceResponse> response;
   };
 
+  void update_jobs(double now);
   auto is_answering() const -> bool;
   auto chosen_function() const -> std::string;
   void invalidate(double due);
@@ -84,6 +98,8 @@ class Session {
   void adopt(ServiceResponse response, std::vector<SourceFile> files);
 
   Platform& platform_;
+  std::vector<SourceFile> course_;
+  std::vector<CourseEntry> course_lessons_;
   Options options_;
   double now_ = 0;
   uint64_t seen_revision_;

@@ -33,7 +33,7 @@ auto marks_in(Session& session, const Document& document) -> SourceMarks {
     return place && recording->file_of(place) == document.name ? map.find((*recording)[place].extent)
                                                                : std::nullopt;
   };
-  const trace::Step& step = (*recording)[session.stepper()->step()];
+  const trace::Step& step = (*recording)[session.step_to_mark()];
   marks.step = find(step.place);
   marks.selection = find(session.selection().place());
   for (auto call = step.inlined; call; call = recording->trace.inlined[call.index].outer) {
@@ -45,7 +45,7 @@ auto marks_in(Session& session, const Document& document) -> SourceMarks {
 void show_file_of_step(Session& session) {
   const Recording* recording = session.recording();
   if (recording == nullptr) return;
-  const trace::Step& step = (*recording)[session.stepper()->step()];
+  const trace::Step& step = (*recording)[session.step_to_mark()];
   const auto name = recording->file_of(step.place);
   if (const Document* document = session.workspace.find(name)) {
     session.workspace.hide_library();

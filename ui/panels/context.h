@@ -3,9 +3,11 @@
 #include <imgui.h>
 #include <imgui_internal.h>
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ui/model/session.h"
@@ -15,14 +17,18 @@ namespace flambdascope::ui {
 
 class Navigator;
 
-enum class Pane : uint8_t { none, source, tree, graph, environment, run, compare };
+enum class Pane : uint8_t { none, source, tree, graph, environment, run, compare, card };
 // The tabs of the panel under the source.
 enum class Report : uint8_t { output, explain, inlining };
 
 // How the user likes things shown.
 struct Preferences {
   std::optional<bool> dark{};  // Nothing follows the platform.
+  bool high_contrast = false;
+  bool has_motion = true;
   float zoom = 1;
+  float pace = 1;  // Of autoplay, in steps a second.
+  bool is_playing = false;
   trace::Detail detail = trace::Detail::plain;
   Pane enlarged = Pane::none;
   std::string function_search{};
@@ -57,6 +63,7 @@ struct Context {
   trace::Runs tooltip{};
   std::vector<std::pair<std::string, ImRect>> widgets{};     // For tests, and for pages that drive the app.
   std::vector<std::pair<const char*, std::string>> shown{};  // Likewise: lines of text, by their list.
+  std::optional<double> wake_in{};                           // Seconds until a panel wants another frame.
 
   auto px(float length) const -> float { return std::round(length * scale); }
   auto px(float x, float y) const -> ImVec2 { return {px(x), px(y)}; }
@@ -65,6 +72,14 @@ struct Context {
   auto mono(float size = 17) const -> Font { return {fonts.mono, px(size)}; }
   auto icons(float size = 13) const -> Font { return {fonts.icons, px(size)}; }
   auto row_height() const -> float { return px(21); }
+  // Toolbars and buttons grow with the text only while the window has room for them.
+  auto chrome_scale() const -> float {
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    return std::min(scale, std::max(session.platform().scale(), std::min(window.x / 1120, window.y / 630)));
+  }
+  // The text is so large that panels do without their headers.
+  auto is_cramped() const -> bool { return preferences.zoom > 1 && ImGui::GetIO().DisplaySize.y < px(380); }
+  void wake_within(double seconds) { wake_in = std::min(wake_in.value_or(seconds), seconds); }
 
   auto moment() const -> Moment {
     const Stepper* stepper = session.stepper();
@@ -76,6 +91,19 @@ struct Context {
   }
   void show(const char* list, std::string line) { shown.emplace_back(list, std::move(line)); }
   void explain(std::string_view text) { tooltip = {{std::string(text)}}; }
+};
+
+// While it lives, everything is drawn at another scale.
+class Rescale {
+ public:
+  Rescale(Context& ui, float scale) : ui_(ui), old_(std::exchange(ui.scale, scale)) {}
+  Rescale(const Rescale&) = delete;
+  auto operator=(const Rescale&) -> Rescale& = delete;
+  ~Rescale() { ui_.scale = old_; }
+
+ private:
+  Context& ui_;
+  float old_;
 };
 
 // Each of these takes a strip off a rectangle, and gives the strip.

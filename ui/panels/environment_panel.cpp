@@ -96,7 +96,10 @@ void EnvironmentPanel::draw(Context& ui, ImRect area) {
   const ImRect header = panel_header(ui, area, Pane::environment, "Environment");
   visible_changes_.clear();
   if (ui.session.recording() == nullptr) return;
-  draw_tools(ui, inset(cut_top(area, ui.px(32)), ui.px(6, 3)));
+  const Navigator& navigator = ui.navigator;
+  const bool is_filtering = navigator.mode == Navigator::Mode::fact_filter || !navigator.fact_filter.text().empty();
+  if (is_filtering || (!ui.is_cramped() && ui.session.guide.page() == nullptr))
+    draw_tools(ui, inset(cut_top(area, ui.px(32)), ui.px(6, 3)));
   const bool has_moved = follow(ui);
   if (ui.navigator.pin()) {
     draw_text(header, ui.sans(), ui.colours.refined, fmt::format("since step {}", moment_.previous.index));
@@ -105,7 +108,7 @@ void EnvironmentPanel::draw(Context& ui, ImRect area) {
              filter_.empty()) {
     draw_text(header, ui.sans(), ui.colours.muted, "unchanged");
   }
-  draw_legend(ui, inset(cut_bottom(area, ui.px(22)), ui.px(11, 0)));
+  if (!ui.is_cramped()) draw_legend(ui, inset(cut_bottom(area, ui.px(22)), ui.px(11, 0)));
 
   const ScrollArea scrolling("environment", area, {0, height_}, {-1, has_moved ? 0.0F : -1.0F});
   if (sheet_.empty())
@@ -124,6 +127,12 @@ void EnvironmentPanel::draw(Context& ui, ImRect area) {
   height_ = rest.Min.y - scrolling.origin.y;
 }
 
+void EnvironmentPanel::feature(std::vector<Section> sections) {
+  featured_ = std::move(sections);
+  unfolded_ = {featured_.begin(), featured_.end()};
+  moment_ = {};
+}
+
 // Gives whether there is something else to show.
 auto EnvironmentPanel::follow(const Context& ui) -> bool {
   Moment moment = ui.moment();
@@ -136,6 +145,9 @@ auto EnvironmentPanel::follow(const Context& ui) -> bool {
   filter_text_ = text;
   sheet_ = fact_sheet(*ui.session.recording(), moment.previous, moment.step);
   filter_.apply(*ui.session.recording(), sheet_);
+  std::ranges::stable_sort(sheet_, {}, [&](const FactSection& section) {
+    return std::ranges::find(featured_, section.section) - featured_.begin();
+  });
   return true;
 }
 

@@ -12,6 +12,8 @@ namespace flambdascope::ui {
 class EnvironmentPanel {
  public:
   void draw(Context& ui, ImRect area);
+  // These sections come first, unfolded.
+  void feature(std::vector<Section> sections);
   // The changes that were on screen, each after its sign.
   auto visible_changes() const -> const std::vector<std::string>& { return visible_changes_; }
 
@@ -25,6 +27,7 @@ class EnvironmentPanel {
   std::vector<FactSection> sheet_;
   std::string filter_text_;
   FactFilter filter_;
+  std::vector<Section> featured_;
   std::set<Section> unfolded_;  // Or folded, while all the facts are on show.
   float height_ = 0;            // Of the contents, when they were last drawn.
   std::vector<std::string> visible_changes_;

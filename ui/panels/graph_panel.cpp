@@ -29,9 +29,12 @@ class Painter {
         shows_text_(zoom > Canvas::least_zoom_with_text),
         shows_shapes_(zoom > least_zoom_with_shapes) {}
 
-  void paint() {
+  // While `left` is above 0, boxes have that share of their shifts to go, and the edges are fading in.
+  void paint(std::span<const ImVec2> shifts, float left) {
     for (size_t edge = 0; edge < diagram_.graph.edges.size(); ++edge) paint_edge(edge);
-    for (uint32_t block = 0; block < diagram_.graph.blocks.size(); ++block) paint_block(block);
+    if (left > 0) fill(view_, faded(ui_.colours.panel, std::min(1.0F, 3 * left)));
+    for (uint32_t block = 0; block < diagram_.graph.blocks.size(); ++block)
+      paint_block(block, left > 0 ? ImFloor(shifts[block] * left * ui_.scale) : ImVec2());
   }
 
  private:
@@ -118,10 +121,10 @@ class Painter {
                                [&](trace::NodeId node) { return selection.has(recording_, node); });
   }
 
-  void paint_block(uint32_t index) {
+  void paint_block(uint32_t index, ImVec2 shift) {
     const Block& block = diagram_.graph.blocks[index];
     const Box& place = diagram_.layout.boxes[index];
-    const ImRect box(on_screen(place.corner), on_screen({place.right(), place.bottom()}));
+    const ImRect box(on_screen(place.corner) + shift, on_screen({place.right(), place.bottom()}) + shift);
     if (!box.Overlaps(view_)) return;
     const Palette& colours = ui_.colours;
     const bool is_focus = diagram_.focus == index;
@@ -216,7 +219,7 @@ void GraphPanel::draw(Context& ui, ImRect area) {
                           ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   canvas_.steer(ui, "graph.canvas", area);
   marker_.follow(ui);
-  Painter(ui, diagram_, marker_, area, canvas_.offset, canvas_.zoom).paint();
+  Painter(ui, diagram_, marker_, area, canvas_.offset, canvas_.zoom).paint(shifts_, transition_.left(ui));
   canvas_.draw_overlays(ui, area, diagram_.layout, diagram_.focus);
 }
 
@@ -224,8 +227,14 @@ void GraphPanel::draw(Context& ui, ImRect area) {
 void GraphPanel::follow(Context& ui, ImVec2 view) {
   const Recording& recording = *ui.session.recording();
   const bool is_resized = std::exchange(view_, view) != view;
-  const bool has_moved = std::exchange(moment_, ui.moment()) != ui.moment();
+  const Moment old = std::exchange(moment_, ui.moment());
+  const bool has_moved = old != moment_;
   if (!has_moved && !is_resized) return;
+  std::map<trace::NameId, ImVec2> old_corners;
+  if (old.generation == moment_.generation && !is_resized) {
+    for (size_t block = 0; block < block_count(); ++block)
+      old_corners[diagram_.graph.blocks[block].name] = corner_of(block);
+  }
   if (has_moved) diagram_ = diagram_at(recording, moment_.step, moment_.detail);
 
   const std::string name(recording.name_of(recording[moment_.step].function));
@@ -242,8 +251,24 @@ void GraphPanel::follow(Context& ui, ImVec2 view) {
              (could_fit || canvas_.zoom > Canvas::legible_zoom)) {
     canvas_.frame(vec(diagram_.layout.size), view, Canvas::legible_zoom, canvas_.zoom);
   }
-  if (!diagram_.focus && panel.Overlaps(whole)) return;
-  canvas_.bring_into_view(diagram_.layout.boxes[diagram_.focus.value_or(0)], view);
+  if (diagram_.focus || !panel.Overlaps(whole))
+    canvas_.bring_into_view(diagram_.layout.boxes[diagram_.focus.value_or(0)], view);
+  if (is_new) old_corners.clear();
+  start_moving(old_corners);
+}
+
+auto GraphPanel::corner_of(size_t block) const -> ImVec2 {
+  return canvas_.offset + vec(diagram_.layout.boxes[block].corner) * canvas_.zoom;
+}
+
+void GraphPanel::start_moving(const std::map<trace::NameId, ImVec2>& old_corners) {
+  transition_.stop();
+  shifts_.assign(block_count(), {});
+  for (size_t block = 0; block < block_count(); ++block) {
+    const auto old = old_corners.find(diagram_.graph.blocks[block].name);
+    if (old != old_corners.end()) shifts_[block] = old->second - corner_of(block);
+    if (ImLengthSqr(shifts_[block]) > 4) transition_.start();
+  }
 }
 
 }  // namespace flambdascope::ui

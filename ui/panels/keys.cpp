@@ -5,6 +5,9 @@
 #include <array>
 #include <cstring>
 
+#include "ui/model/navigator.h"
+#include "ui/panels/lesson_menu.h"
+
 namespace flambdascope::ui {
 namespace {
 
@@ -93,6 +96,13 @@ auto leaves_by_the_end(const TextBuffer& buffer) -> bool {
 // AltGr arrives as Ctrl and Alt together on Windows, and is for typing. ImGui reports Cmd as Ctrl on macOS.
 auto is_command() -> bool { return ImGui::GetIO().KeyCtrl && !ImGui::GetIO().KeyAlt; }
 
+auto is_shortcut(const Context& ui, ImGuiKey key) -> bool {
+  const ImGuiIO& io = ImGui::GetIO();
+  return ImGui::IsKeyPressed(key, false) && !io.KeyCtrl && !io.KeyAlt && !io.KeySuper &&
+         ui.session.keys == Keys::steps && ui.navigator.mode == Navigator::Mode::none &&
+         !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
 auto is_enter_pressed() -> bool { return pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeypadEnter); }
 
 auto typed_text() -> std::string {
@@ -127,6 +137,10 @@ void scroll_by_keys(float line) {
 }
 
 void handle_keys(Session& session) {
+  // A clicker turns a lesson's pages even after a click in the editor.
+  const bool is_paging = ImGui::IsKeyPressed(ImGuiKey_PageDown) || ImGui::IsKeyPressed(ImGuiKey_PageUp);
+  if (is_paging && session.guide.page() != nullptr && ImGui::GetIO().KeyMods == 0)
+    return turn_page(session, pressed(ImGuiKey_PageDown));
   Workspace& workspace = session.workspace;
   const bool pastes = command(ImGuiKey_V) || (ImGui::GetIO().KeyShift && pressed(ImGuiKey_Insert));
   if (pastes && session.keys == Keys::steps) workspace.hide_library();

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <imgui.h>
-
-#include "ui/model/session.h"
+#include "ui/panels/context.h"
 
 namespace flambdascope::ui {
 
 // Applies this frame's keys and text to the editor or to the stepper, whichever has the keys.
 void handle_keys(Session& session);
 
+// The key was just pressed, and is not meant for the editor, a field, a menu or the browser.
+auto is_shortcut(const Context& ui, ImGuiKey key) -> bool;
 auto is_command() -> bool;
 auto is_enter_pressed() -> bool;
 auto typed_text() -> std::string;

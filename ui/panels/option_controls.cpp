@@ -42,6 +42,7 @@ class Controls {
          .help = "-O1: the simplifier, as OxCaml runs it with no flag"},
         {.name = prefix_ + "level.2", .label = "2", .help = "-O2: the simplifier, working harder"},
         {.name = prefix_ + "level.3", .label = "3", .help = "-O3: the simplifier at its most thorough"},
+        {.name = prefix_ + "level.max", .label = "max", .help = "-Omax: optimisations that OxCaml lacks"},
     }};
     if (const auto chosen = segments(ui_, bar, choices, std::to_underlying(options.level)))
       set(options.level, offered_levels[*chosen]);

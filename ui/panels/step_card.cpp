@@ -48,6 +48,19 @@ void draw_fragment(Context& ui, ImRect box, std::string_view title, ImU32 colour
   }
 }
 
+void draw_title(Context& ui, ImRect& area, trace::StepId step) {
+  const Rescale smaller(ui, ui.is_cramped() ? ui.scale * 0.6F : ui.scale);
+  const RuleInfo& rule = info_of((*ui.session.recording())[step].rule);
+  ImRect title = cut_top(area, ui.px(26));
+  if (!ui.navigator.notice().empty()) chip(ui, title, ui.colours.refined, ui.navigator.notice());
+  if (ui.session.first_error() != nullptr) chip(ui, title, ui.colours.removed, "Last version that compiled");
+  chip(ui, title, ui.colours.of(rule.phase), phase_title(rule.phase));
+  if (is_hovered(title)) ui.explain(rule.explanation);
+  put_left(title, ui.bold(19), ui.colours.text, rule.title, ui.px(10));
+  draw_text(title, ui.sans(), ui.colours.muted, whereabouts(ui, step));
+  area.Min.y += ui.px(4);
+}
+
 }  // namespace
 
 auto whereabouts(const Context& ui, trace::StepId step) -> std::string {
@@ -76,6 +89,9 @@ void StepCard::draw(Context& ui, ImRect area) {
     fragments_ = trace::fragments_of(recording->trace, moment_.step, most_rows);
     reasons_ = recording->history.reasons(moment_.step);
   }
+  if (ui.session.guide.step_in_question(ui.session))
+    return draw_centred(area, ui.bold(26), ui.colours.muted, "What happens next?");
+  if (area.GetWidth() < ui.px(640)) return draw_words(ui, area);
   if (table.follow(ui)) {
     table.draw(ui, cut_right(area, std::round(area.GetWidth() * 0.58F)));
     area.Max.x -= ui.px(20);
@@ -101,28 +117,24 @@ void StepCard::draw_words(Context& ui, ImRect area) const {
   const Recording& recording = *ui.session.recording();
   const trace::Step& step = recording[moment_.step];
   const RuleInfo& rule = info_of(step.rule);
-  ImRect title = cut_top(area, ui.px(26));
-  if (!ui.navigator.notice().empty()) chip(ui, title, ui.colours.refined, ui.navigator.notice());
-  if (ui.session.first_error() != nullptr) chip(ui, title, ui.colours.removed, "Last version that compiled");
-  chip(ui, title, ui.colours.of(rule.phase), phase_title(rule.phase));
-  if (is_hovered(title)) ui.explain(rule.explanation);
-  put_left(title, ui.bold(19), ui.colours.text, rule.title, ui.px(10));
-  draw_text(title, ui.sans(), ui.colours.muted, whereabouts(ui, moment_.step));
-  area.Min.y += ui.px(4);
+  draw_title(ui, area, moment_.step);
 
   // The sentence is set smaller if that is what it takes to show it whole.
   const float reason_height = ui.px(21);
-  const float room = area.GetHeight() - reason_height * static_cast<float>(reasons_.size());
+  const bool has_reasons = area.GetWidth() > ui.px(500) && area.GetHeight() > ui.px(64);
+  const auto reasons = std::span(reasons_).first(has_reasons ? reasons_.size() : 0);
+  const float room = area.GetHeight() - reason_height * static_cast<float>(reasons.size());
   const auto sentence = ui.runs(step.sentence);
   RunStyle style;
-  for (const float size : {21.0F, 19.0F, 17.0F}) {
+  for (const float size : {21.0F, 19.0F, 17.0F, 14.0F, 12.0F}) {
+    if (size * ui.preferences.zoom < 17 && size < 17) break;
     style = {.code = ui.mono(size + 1), .prose = ui.sans(size), .line_height = ui.px(size + 4)};
     style.max_lines = std::max(1, static_cast<int>(room / style.line_height));
     if (!measure_runs(sentence, area.GetWidth(), style).is_cut) break;
   }
   area.Min.y += draw_runs(ui, sentence, area.Min, area.GetWidth(), style).size.y + ui.px(2);
 
-  for (const trace::VersionId fact : reasons_) {
+  for (const trace::VersionId fact : reasons) {
     ImRect row = cut_top(area, reason_height);
     const auto learnt = recording[fact].step;
     const std::string link = fmt::format("step {}", learnt.index);

@@ -1,6 +1,10 @@
 #include "ui/panels/text.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
+
+#include "ui/model/glossary.h"
 
 namespace flambdascope::ui {
 namespace {
@@ -133,6 +137,55 @@ auto offer_name(Context& ui, trace::NameId name, const ImRect& box) -> bool {
   return is_under_pointer;
 }
 
+void explain_term(Context& ui, const Term& term) {
+  ui.tooltip = {{std::string(term.title), trace::Ink::continuation}, {"\n" + std::string(term.meaning)}};
+}
+
+// Finds the glossary's terms in the pieces of a text, which it is given in order.
+class TermMarker {
+ public:
+  TermMarker(Context& ui, bool underlines) : ui_(ui), underlines_(underlines) {}
+
+  void visit(const Piece& piece, const ImRect& box) {
+    const trace::Ink ink = piece.run->ink;
+    if (ink != trace::Ink::prose && ink != trace::Ink::keyword && ink != trace::Ink::type) return;
+    if (!underlines_ && !is_hovered(box)) return;
+    if (std::exchange(run_, piece.run) != piece.run) read_run();
+    const auto start = static_cast<size_t>(piece.text.data() - run_->text.data());
+    const auto x_of = [&](size_t offset) {
+      return box.Min.x + text_width(piece.font, piece.text.substr(0, std::max(offset, start) - start));
+    };
+    for (const auto& [use, is_first] : uses_) {
+      if (use.range.end <= start || use.range.begin >= start + piece.text.size()) continue;
+      const ImRect part(x_of(use.range.begin), box.Min.y, x_of(use.range.end), box.Max.y);
+      if (is_hovered(part)) hovered = use.term;
+      if (underlines_ && is_first) underline(part);
+    }
+  }
+
+  const Term* hovered = nullptr;
+
+ private:
+  void read_run() {
+    uses_.clear();
+    for (const TermUse& use : terms_in(run_->text)) uses_.emplace_back(use, seen_.insert(use.term).second);
+  }
+
+  void underline(const ImRect& part) const {
+    const float dot = std::max(1.0F, ui_.px(1.5F));
+    for (int index = 0; static_cast<float>(index) * 3 * dot < part.GetWidth(); ++index) {
+      const ImVec2 corner = ImFloor({part.Min.x + static_cast<float>(index) * 3 * dot, part.Max.y - 2 * dot});
+      ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(dot, dot), faded(ui_.colours.faint, 0.7F));
+    }
+  }
+
+  Context& ui_;
+  bool underlines_;
+  const trace::Run* run_ = nullptr;
+  std::vector<std::pair<TermUse, bool>> uses_;
+  std::set<const Term*> seen_;
+};
+
 // Fonts of different sizes share the baseline that the first would have, centred on the line.
 auto top_of(Font font, Font first, float line_height) -> float {
   const auto ascent = [](Font of) { return of.face->GetFontBaked(of.size)->Ascent; };
@@ -184,10 +237,12 @@ auto measure_runs(const trace::Runs& runs, float width, const RunStyle& style) -
 auto draw_runs(Context& ui, const trace::Runs& runs, ImVec2 at, float width, const RunStyle& style)
     -> RunsDrawn {
   Typesetter set(runs, width, style);
+  TermMarker terms(ui, style.marks_terms);
   for (const Piece& piece : set.pieces) {
     const ImRect box(at + piece.at, at + piece.at + ImVec2(piece.width, style.line_height));
     if (style.is_live && piece.run->name && offer_name(ui, piece.run->name, box))
       set.result.is_on_name = true;
+    if (style.is_live) terms.visit(piece, box);
     const ImU32 colour = style.colour != 0 ? style.colour : ui.colours.of(piece.run->ink);
     add_text(box.Min + ImVec2(0, top_of(piece.font, style.code, style.line_height)), piece.font, colour,
              piece.text);
@@ -196,8 +251,15 @@ auto draw_runs(Context& ui, const trace::Runs& runs, ImVec2 at, float width, con
     ImGui::GetWindowDrawList()->AddRectFilled({box.Min.x, middle}, {box.Max.x, middle + ui.px(1)},
                                               faded(colour, 0.55F));
   }
+  if (terms.hovered != nullptr) explain_term(ui, *terms.hovered);
   if (style.is_live && set.result.is_cut && is_hovered({at, at + set.result.size})) ui.tooltip = runs;
   return set.result;
+}
+
+void offer_term(Context& ui, const ImRect& area, std::string_view text) {
+  if (!is_hovered(area)) return;
+  const auto uses = terms_in(text);
+  if (!uses.empty() && uses.front().range.begin == 0) explain_term(ui, *uses.front().term);
 }
 
 auto is_hovered(const ImRect& area) -> bool {

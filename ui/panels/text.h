@@ -21,7 +21,8 @@ struct RunStyle {
   float hanging_indent = 0;
   ImU32 colour = 0;  // For all of it, in place of its inks.
   bool is_struck = false;
-  bool is_live = true;  // Names light up and can be picked, and text that was cut shows whole on hover.
+  bool is_live = true;  // Names can be picked, terms are explained, and cut text shows whole on hover.
+  bool marks_terms = false;  // The first use of each term of the glossary is underlined.
 };
 
 struct RunsDrawn {
@@ -34,6 +35,9 @@ struct RunsDrawn {
 auto draw_runs(Context& ui, const trace::Runs& runs, ImVec2 at, float width, const RunStyle& style)
     -> RunsDrawn;
 auto measure_runs(const trace::Runs& runs, float width, const RunStyle& style) -> RunsDrawn;
+
+// If the text starts with a term of the glossary, the pointer resting on `area` explains it.
+void offer_term(Context& ui, const ImRect& area, std::string_view text);
 
 // The pointer is in this part of the current window, and nothing covers it.
 auto is_hovered(const ImRect& area) -> bool;

@@ -65,6 +65,59 @@ constexpr Palette dark_palette{.backdrop = rgb(0x0E1016),
                                .flow = rgb(0xE8B055),
                                .up = rgb(0xF285BF)};
 
+// In these two, every colour of text stands at least 7 to 1 against the panels.
+constexpr Palette stark_light_palette{.backdrop = rgb(0xFFFFFF),
+.panel = rgb(0xFFFFFF),
+.raised = rgb(0xFFFFFF),
+.sunken = rgb(0xF2F2F2),
+.border = rgb(0x000000),
+.text = rgb(0x000000),
+.muted = rgb(0x1A1A1A),
+.faint = rgb(0x333333),
+.accent = rgb(0x0B1FB0),
+.on_accent = rgb(0xFFFFFF),
+.focus = rgb(0xE08A00),
+.picked = rgb(0x00478F),
+.added = rgb(0x00561E),
+.removed = rgb(0x9C0016),
+.refined = rgb(0x6B3800),
+.keyword = rgb(0x5C0A9E),
+.constant = rgb(0x7A2E00),
+.type = rgb(0x004C54),
+.continuation = rgb(0x0036A8),
+.symbol = rgb(0x004C54),
+.string = rgb(0x0A5416),
+.convert = rgb(0x004F52),
+.down = rgb(0x0B1FB0),
+.flow = rgb(0x6B3800),
+.up = rgb(0x860A52)};
+
+constexpr Palette stark_dark_palette{.backdrop = rgb(0x000000),
+.panel = rgb(0x000000),
+.raised = rgb(0x000000),
+.sunken = rgb(0x141414),
+.border = rgb(0xFFFFFF),
+.text = rgb(0xFFFFFF),
+.muted = rgb(0xEDEDED),
+.faint = rgb(0xD0D0D0),
+.accent = rgb(0xB4C0FF),
+.on_accent = rgb(0x000000),
+.focus = rgb(0xFFD000),
+.picked = rgb(0x6CD0FF),
+.added = rgb(0x70F5A0),
+.removed = rgb(0xFFA3AB),
+.refined = rgb(0xFFD27A),
+.keyword = rgb(0xE3BFFF),
+.constant = rgb(0xFFC599),
+.type = rgb(0x7DF0F0),
+.continuation = rgb(0xA3CCFF),
+.symbol = rgb(0x7DF0F0),
+.string = rgb(0xB5F2A5),
+.convert = rgb(0x6FE8E8),
+.down = rgb(0xB4C0FF),
+.flow = rgb(0xFFD27A),
+.up = rgb(0xFFA8D8)};
+
 auto add_font(const char* name, bool merge = false) -> ImFont* {
   const std::string_view bytes = resource(name);
   ImFontConfig config;
@@ -86,7 +139,10 @@ auto Palette::of(Phase phase) const -> ImU32 {
   return std::array{convert, down, flow, up}[std::to_underlying(phase)];
 }
 
-auto palette(bool dark) -> const Palette& { return dark ? dark_palette : light_palette; }
+auto palette(bool dark, bool high_contrast) -> const Palette& {
+  if (high_contrast) return dark ? stark_dark_palette : stark_light_palette;
+  return dark ? dark_palette : light_palette;
+}
 
 auto faded(ImU32 colour, float opacity) -> ImU32 {
   const auto alpha = static_cast<ImU32>(static_cast<float>(colour >> IM_COL32_A_SHIFT) * opacity);

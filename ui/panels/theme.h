@@ -18,7 +18,7 @@ struct Palette {
   auto of(trace::Ink ink) const -> ImU32;
   auto of(Phase phase) const -> ImU32;
 };
-auto palette(bool dark) -> const Palette&;
+auto palette(bool dark, bool high_contrast) -> const Palette&;
 
 auto faded(ImU32 colour, float opacity) -> ImU32;
 
@@ -40,6 +40,9 @@ inline constexpr auto last = "\uf051";
 inline constexpr auto left = "\uf060";
 inline constexpr auto right = "\uf061";
 inline constexpr auto play = "\uf04b";
+inline constexpr auto pause = "\uf04c";
+inline constexpr auto book = "\uf02d";
+inline constexpr auto full_screen = "\uf0b2";
 inline constexpr auto stop = "\uf04d";
 inline constexpr auto plus = "\uf067";
 inline constexpr auto minus = "\uf068";

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "ui/model/nesting.h"
+#include "ui/panels/presenter.h"
 #include "ui/panels/step_card.h"
 #include "ui/panels/widgets.h"
 
@@ -35,6 +37,13 @@ void draw_buttons(Context& ui, ImRect& bar, Stepper& stepper) {
     ui.session.advance(1);
   if (pressed(32, {.name = "last", .icon = icon::last, .help = "Last step (End)"}, can_go_on))
     stepper.seek(stepper.stops().back());
+  const bool is_playing = ui.preferences.is_playing;
+  if (pressed(32,
+              {.name = "play",
+               .icon = is_playing ? icon::pause : icon::play,
+               .help = is_playing ? "Pause (Space)" : "Play the steps (Space). The View menu sets the speed."},
+              true))
+    toggle_playing(ui);
 }
 
 // Two rows, at the right of the bar. With Shift, the moves go backwards.
@@ -120,7 +129,14 @@ void draw_nest(Context& ui, const ImRect& box, const trace::Nest& nest) {
                        : nest.sort == trace::Nest::Sort::speculation ? ui.colours.flow
                                                                      : ui.colours.convert;
   const bool has_room = box.GetHeight() >= ui.px(11);
-  fill(box, faded(colour, has_room ? 0.3F : 0.7F), has_room ? ui.px(2) : 0);
+  // A trial, which is thrown away, is hollow, and a second pass is underlined.
+  if (nest.sort == trace::Nest::Sort::speculation) {
+    outline(box, colour);
+  } else {
+    fill(box, faded(colour, has_room ? 0.3F : 0.6F), has_room ? ui.px(2) : 0);
+  }
+  if (nest.sort == trace::Nest::Sort::second_pass)
+    fill({{box.Min.x, box.Max.y - ui.px(2)}, box.Max}, ui.colours.text);
   if (has_room && box.GetWidth() > ui.px(20))
     label(ui, box, ui.sans(12), ui.colours.text, {trace::text_of(ui.runs(nest.label))});
 }
@@ -247,7 +263,7 @@ void Timeline::draw_track(Context& ui, const ImRect& track) {
     const ImRect box = ruler.box_of(band, phase_lane);
     const auto phase = static_cast<Phase>(band.id);
     fill(box, colours.of(phase), ui.px(3));
-    const auto* arrow = phase == Phase::down ? "↓" : phase == Phase::up ? "↑" : "·";
+    const auto* arrow = std::array{"λ", "↓", "·", "↑"}[band.id];
     label(ui, box, ui.bold(13), colours.on_accent, {phase_title(phase), phase_name(phase), arrow});
   }
   lanes.Min.y += ui.px(1);

@@ -1,5 +1,4 @@
 #include "ui/panels/toolbar.h"
-#include "ui/model/navigator.h"
 
 #include <fmt/core.h>
 
@@ -7,8 +6,10 @@
 #include <array>
 #include <utility>
 
+#include "ui/model/navigator.h"
 #include "ui/panels/option_controls.h"
-#include "ui/panels/widgets.h"
+#include "ui/panels/presenter.h"
+#include "ui/panels/view_menu.h"
 
 namespace flambdascope::ui {
 namespace {
@@ -65,32 +66,6 @@ void choose_function(Context& ui, const ImRect& area) {
   if (!has_match) menu.heading("No function has that in its name");
 }
 
-void choose_view(Context& ui, ImRect& bar) {
-  const Button button{.name = "view", .icon = icon::sliders, .help = "Minor steps and text size"};
-  Menu menu(ui, "view", menu_button(ui, cut_right(bar, ui.px(32)), button), ui.px(260));
-  if (!menu) return;
-  if (Stepper* stepper = ui.session.stepper()) {
-    const auto filter = stepper->filter();
-    if (menu.item({.name = "minor_steps",
-                   .icon = tick_if(filter.shows_minor),
-                   .label = "Stop at minor steps",
-                   .help = "Steps that only note something, and change no term"})) {
-      stepper->set_filter({!filter.shows_minor, filter.family});
-    }
-  }
-  menu.heading("Size");
-  for (const int percent : {75, 90, 100, 115, 130, 150, 200}) {
-    const float zoom = static_cast<float>(percent) / 100;
-    const std::string label = fmt::format("{}%", percent);
-    if (menu.item({.name = fmt::format("size.{}", percent),
-                   .icon = tick_if(ui.preferences.zoom == zoom),
-                   .label = label})) {
-      ui.preferences.zoom = zoom;
-      ImGui::CloseCurrentPopup();
-    }
-  }
-}
-
 void show_help(Context& ui, ImRect& bar) {
   if (draw_button(ui, cut_right(bar, ui.px(32)), {.name = "help", .icon = icon::help, .help = "Keys (?)"}))
     ui.navigator.mode = Navigator::Mode::help;
@@ -107,37 +82,60 @@ void choose_detail(Context& ui, ImRect& bar) {
   }
 }
 
-}  // namespace
-
-void draw_toolbar(Context& ui, ImRect bar) {
-  const bool is_roomy = bar.GetWidth() > ui.px(1160);
+void draw_icons(Context& ui, ImRect& bar) {
   show_help(ui, bar);
   if (draw_button(
           ui, cut_right(bar, ui.px(32)),
           {.name = "theme", .icon = icon::contrast, .help = ui.is_dark ? "Light theme" : "Dark theme"})) {
     ui.preferences.dark = !ui.is_dark;
   }
-  choose_view(ui, bar);
-  choose_detail(ui, bar);
+  Platform& platform = ui.session.platform();
+  if (draw_button(ui, cut_right(bar, ui.px(32)),
+                  {.name = "full_screen",
+                   .icon = platform.is_full_screen() ? icon::shrink : icon::full_screen,
+                   .help = platform.is_full_screen() ? "Leave full screen (F11)" : "Full screen (F11)"}))
+    platform.set_full_screen(!platform.is_full_screen());
+  draw_view_menu(ui, bar);
+}
+
+void draw_compilation(Context& ui, ImRect bar, bool is_roomy) {
+  if (const auto options = choose_options(ui, bar, "", ui.session.options(), is_roomy))
+    ui.session.set_options(*options);
+  bar.Min.x += ui.px(6);
+  const bool has_word = bar.GetWidth() > ui.px(210);
+  if (button_left(ui, bar,
+                  {.name = "compare",
+                   .icon = has_word ? "" : columns_icon,
+                   .label = has_word ? "Compare" : "",
+                   .help = "Compare with another width, level, rule or setting",
+                   .look = ui.preferences.enlarged == Pane::compare ? Button::Look::primary : Button::Look::framed}))
+    toggle_enlarged(ui.preferences, Pane::compare);
+  bar.Min.x += ui.px(6);
+  choose_function(ui, cut_left(bar, std::clamp(bar.GetWidth() - ui.px(6), ui.px(30), ui.px(160))));
+}
+
+}  // namespace
+
+void Toolbar::draw(Context& ui, ImRect& area) {
+  const Rescale chrome(ui, ui.chrome_scale());
+  const auto next_row = [&] {
+    const ImRect row = cut_top(area, ui.px(30));
+    area.Min.y += ui.px(7);
+    return row;
+  };
+  const auto is_wider = [&](float width) { return area.GetWidth() > ui.px(width); };
+  ImRect bar = next_row();
+  draw_icons(ui, bar);
+  if (is_wider(1080)) choose_detail(ui, bar);
 
   const ImRect badge = inset(cut_left(bar, bar.GetHeight()), ui.px(1, 1));
   fill(badge, ui.colours.accent, ui.px(7));
   draw_centred(badge, ui.bold(21), ui.colours.on_accent, "λ");
   bar.Min.x += ui.px(8);
-  if (is_roomy) put_left(bar, ui.bold(19), ui.colours.text, "Flambdascope", ui.px(30));
-  if (const auto options = choose_options(ui, bar, "", ui.session.options(), is_roomy))
-    ui.session.set_options(*options);
-  bar.Min.x += ui.px(6);
-  const bool is_comparing = ui.preferences.enlarged == Pane::compare;
-  if (button_left(ui, bar,
-                  {.name = "compare",
-                   .icon = is_roomy ? "" : columns_icon,
-                   .label = is_roomy ? "Compare" : "",
-                   .help = "Compare with another width, level, rule or setting",
-                   .look = is_comparing ? Button::Look::primary : Button::Look::framed}))
-    ui.preferences.enlarged = is_comparing ? Pane::none : Pane::compare;
-  bar.Min.x += ui.px(6);
-  choose_function(ui, cut_left(bar, std::clamp(bar.GetWidth() - ui.px(6), ui.px(30), ui.px(160))));
+  if (is_wider(1400)) put_left(bar, ui.bold(19), ui.colours.text, "Flambdascope", ui.px(16));
+  lessons_.draw(ui, bar, is_wider(1240));
+  bar.Min.x += ui.px(is_wider(1240) ? 14 : 6);
+  draw_compilation(ui, is_wider(880) ? bar : next_row(), is_wider(1240));
 }
 
 }  // namespace flambdascope::ui

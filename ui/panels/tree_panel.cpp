@@ -89,23 +89,46 @@ void TreePanel::draw(Context& ui, ImRect area) {
   if (view_ == View::tree) return tree_.draw(ui, header, area, outline_.opens_functions(), visible_rows_);
   draw_text(header, ui.sans(), ui.colours.muted, "of " + std::string(recording->name_of(function)));
 
-  const ImRect signature = cut_top(area, ui.row_height() + ui.px(8));
-  fill(signature, ui.colours.sunken);
-  draw_runs(ui, ui.runs((*recording)[function].header), signature.Min + ui.px(11, 4),
-            signature.GetWidth() - ui.px(20), row_style(ui, 1));
+  if (area.GetHeight() > 7 * ui.row_height()) {
+    const ImRect signature = cut_top(area, ui.row_height() + ui.px(8));
+    fill(signature, ui.colours.sunken);
+    draw_runs(ui, ui.runs((*recording)[function].header), signature.Min + ui.px(11, 4),
+              signature.GetWidth() - ui.px(20), row_style(ui, 1));
+  }
 
   const float wanted = follow(ui, area);
   const ScrollArea scrolling("tree", area, {0, tops_.back() + ui.px(4)}, {-1, wanted});
   scroll_ = scrolling.scroll.y;
   if (outline_.lines().empty())
     draw_placeholder(ui, area, "Empty so far. Rows appear as conversion makes them.");
+  draw_lines(ui, scrolling);
+}
+
+// After a step, rows slide from where they were, and new ones fade in.
+void TreePanel::draw_lines(Context& ui, const ScrollArea& scrolling) {
+  const float left = transition_.left(ui);
+  const float height = scrolling.view.GetHeight();
   const auto first = std::max<ptrdiff_t>(std::ranges::upper_bound(tops_, scroll_) - tops_.begin(), 1) - 1;
   for (auto index = static_cast<size_t>(first); index < outline_.lines().size(); ++index) {
-    const float top = scrolling.origin.y + tops_[index];
-    if (top > area.Max.y) break;
-    draw_line(ui, index,
-              {scrolling.view.Min.x, top, scrolling.view.Max.x, scrolling.origin.y + tops_[index + 1]});
+    const float top = tops_[index] - scroll_;
+    if (top > height) break;
+    ImRect row(scrolling.view.Min.x, scrolling.origin.y + tops_[index], scrolling.view.Max.x,
+               scrolling.origin.y + tops_[index + 1]);
+    ui.widgets.emplace_back("row." + std::to_string(visible_rows_.size()), row);
+    const auto old = old_tops_.find((*ui.session.recording())[outline_.lines()[index].node].identity);
+    if (old != old_tops_.end()) row.TranslateY(std::round(left * std::clamp(old->second - top, -height, height)));
+    draw_line(ui, index, row);
+    if (old == old_tops_.end() && left > 0) fill(row, faded(ui.colours.panel, left));
   }
+}
+
+void TreePanel::remember_rows(const Recording& recording) {
+  old_tops_.clear();
+  const auto& lines = outline_.lines();
+  if (lines.size() > most_wrapped_rows) return;
+  for (size_t index = 0; index < lines.size(); ++index)
+    old_tops_[recording[lines[index].node].identity] = tops_[index] - scroll_;
+  transition_.start();
 }
 
 void TreePanel::choose_view(Context& ui, ImRect& header) {
@@ -145,8 +168,13 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
   const Moment old = std::exchange(moment_, ui.moment());
   const bool is_picked = std::exchange(selection_, ui.session.selection()) != ui.session.selection();
   if (old.generation != moment_.generation) outline_.forget_folds();
-  const bool is_stale = std::exchange(is_refolded_, false) || old != moment_;
+  const auto in_question = ui.session.guide.step_in_question(ui.session);
+  const bool has_moved = std::exchange(in_question_, in_question) != in_question || old != moment_;
+  if (has_moved) transition_.stop();
+  if (old.generation == moment_.generation && old.step != moment_.step) remember_rows(recording);
+  const bool is_stale = std::exchange(is_refolded_, false) || has_moved;
   if (is_stale) outline_.show(recording, moment_.step);
+  if (is_stale && in_question) outline_.point_ahead(recording, in_question);
   const float width = area.GetWidth() - ImGui::GetStyle().ScrollbarSize;
   const bool is_resized = width_ != width || scale_ != ui.scale;
   if (is_stale || is_resized) {
@@ -157,7 +185,7 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
 
   const auto& lines = outline_.lines();
   std::optional<size_t> target;
-  if (old != moment_ || is_resized) {
+  if (has_moved || is_resized) {
     target = outline_.line_of_interest();
   } else if (is_picked && !ImGui::IsMouseHoveringRect(area.Min, area.Max)) {
     const auto found =
@@ -204,7 +232,6 @@ void TreePanel::draw_line(Context& ui, size_t index, const ImRect& whole) {
     ImRect rest(handle.Max.x + drawn.size.x + ui.px(10), whole.Min.y, whole.Max.x - ui.px(6), handle.Max.y);
     if (text_width(ui.sans(14), note) < rest.GetWidth()) put_right(rest, ui.sans(14), ui.colours.faint, note);
   }
-  ui.widgets.emplace_back("row." + std::to_string(visible_rows_.size()), whole);
   visible_rows_.push_back(std::string(sign_of(line.mark)) + std::string(2 * line.depth + 1, ' ') +
                           trace::text_of(runs));
 

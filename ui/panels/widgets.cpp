@@ -85,6 +85,7 @@ void chip(Context& ui, ImRect& bar, ImU32 colour, std::string_view text) {
   if (width < ui.px(30)) return;
   const ImRect box = inset(cut_left(bar, width), {0, std::floor((bar.GetHeight() - ui.px(21)) / 2)});
   fill(box, faded(colour, 0.14F), ui.px(10));
+  offer_term(ui, box, text);
   draw_centred(inset(box, ui.px(7, 0)), ui.bold(14), colour, text);
   bar.Min.x += ui.px(8);
 }
@@ -100,6 +101,8 @@ auto panel_header(Context& ui, ImRect& area, Pane pane, std::string_view title) 
   ui.widgets.emplace_back(name, area);
   draw_card(ui, area);
   area = inset(area, {1, 1});
+  // What is drawn off the screen is clipped away.
+  if (ui.is_cramped()) return {ui.px(0, -100), ui.px(400, -74)};
   ImRect header = cut_top(area, ui.px(32));
   if (area.GetHeight() > ui.px(8)) fill(cut_top(area, 1), faded(ui.colours.border, 0.6F));
   area.Max.y -= ui.px(3);
@@ -113,6 +116,7 @@ auto panel_header(Context& ui, ImRect& area, Pane pane, std::string_view title) 
   }
   if (title.empty()) return header;
   header.Min.x += ui.px(7);
+  offer_term(ui, {header.Min, {header.Min.x + text_width(ui.bold(), title), header.Max.y}}, title);
   put_left(header, ui.bold(), ui.colours.text, title, ui.px(10));
   return header;
 }
@@ -183,10 +187,12 @@ auto Menu::item(const Button& item, std::string_view note) -> bool {
   return is_pressed;
 }
 
-auto draw_tooltip(Context& ui, double rested_for) -> std::optional<double> {
+void draw_tooltip(Context& ui, double rested_for) {
   constexpr double delay = 0.35;
-  if (ui.tooltip.empty() || ImGui::IsAnyMouseDown()) return std::nullopt;
-  if (rested_for < delay) return delay - rested_for;
+  if (ui.tooltip.empty() || ImGui::IsAnyMouseDown()) return;
+  if (rested_for < delay) return ui.wake_within(delay - rested_for);
+  ui.show("tooltip", trace::text_of(ui.tooltip));
+  const Rescale readable(ui, ui.session.guide.page() != nullptr ? ui.scale * 1.25F : ui.scale);
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const ImVec2 padding = ui.px(10, 7);
   const float width = std::min(ui.px(460), screen.x - 4 * padding.x);
@@ -208,9 +214,8 @@ auto draw_tooltip(Context& ui, double rested_for) -> std::optional<double> {
   ImGui::PopStyleVar();
   draw_runs(ui, ui.tooltip, corner + padding, width, style);
   // ImGui hides a tooltip for its first frame.
-  const bool is_hidden = ImGui::GetCurrentWindow()->Hidden;
+  if (ImGui::GetCurrentWindow()->Hidden) ui.wake_within(0);
   ImGui::End();
-  return is_hidden ? std::optional(0.0) : std::nullopt;
 }
 
 }  // namespace flambdascope::ui

@@ -74,7 +74,7 @@ class Menu {
   bool is_open_;
 };
 
-// Draws `Context::tooltip` once the pointer has rested. Gives how long until then, if it is waiting.
-auto draw_tooltip(Context& ui, double rested_for) -> std::optional<double>;
+// Draws `Context::tooltip` once the pointer has rested.
+void draw_tooltip(Context& ui, double rested_for);
 
 }  // namespace flambdascope::ui
