@@ -1,4 +1,4 @@
-(* Right steps on. Down skips on. *)
+(* Arrow keys step and skip. *)
 
 (* Set Width to 32: this overflows. *)
 let big = 0x3fffffff + 1
@@ -11,7 +11,7 @@ let[@inline] area shape =
   | Square side -> side * side
   | Rect (w, h) -> w * h
 
-(* No call, match or Rect is left. *)
+(* No call, match or Rect stays. *)
 let tile n = area (Rect (n, 3)) + 1
 
 (* This tail call becomes a loop. *)

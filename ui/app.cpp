@@ -56,6 +56,19 @@ void add_navigation_state(Json& state, const Navigator& navigator) {
     state[list] = Json::array();
 }
 
+void add_presenting_state(Json& state, Session& session, const Preferences& preferences) {
+  const Guide& guide = session.guide;
+  state["lesson"] = guide.page() == nullptr ? Json()
+                                            : Json{{"title", guide.lesson()->title},
+                                                   {"page", guide.page_number()},
+                                                   {"pages", guide.lesson()->pages.size()},
+                                                   {"is_on_page", guide.is_on_page(session)}};
+  state["playing"] = preferences.is_playing;
+  state["text_size"] = std::lround(preferences.zoom * 100);
+  state["high_contrast"] = preferences.high_contrast;
+  for (const char* list : {"lesson_text", "lesson_problem", "tooltip"}) state[list] = Json::array();
+}
+
 }  // namespace
 
 class App::State {
@@ -135,8 +148,7 @@ auto App::next_frame_in() const -> std::optional<double> {
 }
 
 void App::open_files(std::vector<SourceFile> files) {
-  state_->session.workspace.replace(files);
-  state_->session.restart();
+  state_->session.open(files);
 }
 
 void App::open(std::string_view json) {
@@ -145,6 +157,15 @@ void App::open(std::string_view json) {
 }
 
 auto App::busy() const -> bool { return state_->session.is_compiling(); }
+
+auto App::announcement() const -> std::string {
+  Session& session = state_->session;
+  if (const Diagnostic* error = session.first_error()) return format_diagnostic(*error);
+  if (session.recording() == nullptr) return "";
+  if (session.guide.is_on_page(session)) return session.guide.page()->words();
+  const Recording& recording = *session.recording();
+  return trace::text_of(recording.trace, recording[session.stepper()->step()].sentence, state_->preferences.detail);
+}
 
 auto App::state() const -> std::string {
   Session& session = state_->session;
@@ -177,6 +198,7 @@ auto App::state() const -> std::string {
   if (const auto& runs = session.runs())
     state["run"] = {{"raw", run_state(runs->raw)}, {"simplified", run_state(runs->simplified)}};
   add_navigation_state(state, state_->navigator);
+  add_presenting_state(state, session, state_->preferences);
   for (const auto& [list, line] : state_->shown) state[list].push_back(line);
   for (const auto& [name, box] : state_->widgets)
     state["widgets"][name] = {box.Min.x, box.Min.y, box.GetWidth(), box.GetHeight()};

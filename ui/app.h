@@ -32,6 +32,8 @@ class App {
   // It is on screen after the first frame at which `busy` is false.
   void open(std::string_view json);
   auto busy() const -> bool;
+  // What a screen reader should say: the error, or else the lesson's words or the step's.
+  auto announcement() const -> std::string;
   // As JSON; docs/app.md lists the fields.
   auto state() const -> std::string;
 

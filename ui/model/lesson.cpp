@@ -9,7 +9,6 @@
 
 #include "ui/model/lesson_options.h"
 #include "ui/model/ocaml_tokens.h"
-#include "ui/model/text_buffer.h"
 
 namespace flambdascope::ui {
 namespace {
@@ -252,6 +251,14 @@ auto start_of_notes(std::string_view text) -> size_t {
     if (!trimmed(text.substr(notes[index].end, start - notes[index].end)).empty()) break;
   }
   return start;
+}
+
+auto widest_code(const TextBuffer& buffer) -> size_t {
+  const size_t notes = start_of_notes(buffer.text());
+  size_t widest = 0;
+  for (size_t line = 0; line < buffer.line_count() && buffer.line(line).begin < notes; ++line)
+    widest = std::max(widest, buffer.column_of(buffer.line(line).end));
+  return widest;
 }
 
 auto lessons_in(std::span<const SourceFile> files) -> std::vector<CourseEntry> {

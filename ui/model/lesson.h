@@ -9,6 +9,7 @@
 #include "ocaml/front_end.h"
 #include "pipeline/options.h"
 #include "support/diagnostic.h"
+#include "ui/model/text_buffer.h"
 
 // A lesson is an OCaml file with tagged comments. docs/teaching.md gives the format.
 namespace flambdascope::ui {
@@ -36,6 +37,10 @@ struct LessonPage {
   std::vector<Section> sections{};  // Of the environment, to unfold.
   std::string text{};
   std::string question{};
+
+  auto words() const -> std::string {
+    return sort != Sort::question ? text : text.empty() ? question : text + "\n" + question;
+  }
 };
 
 struct Lesson {
@@ -50,6 +55,8 @@ struct Lesson {
 auto read_lesson(std::string_view name, std::string_view text) -> std::optional<Lesson>;
 // Where the lesson's comments start, if nothing else follows them, and otherwise the text's size.
 auto start_of_notes(std::string_view text) -> size_t;
+// The columns of the longest line before that.
+auto widest_code(const TextBuffer& buffer) -> size_t;
 
 struct CourseEntry {
   std::string title;

@@ -29,7 +29,7 @@ auto level_of(const Json& value) -> Level {
   for (const Level level : offered_levels) {
     if (spelling == level_name(level)) return level;
   }
-  throw std::invalid_argument("level must be \"classic\", 1, 2 or 3");
+  throw std::invalid_argument("level must be \"classic\", 1, 2, 3 or \"max\"");
 }
 
 auto files_of(const Json& value) -> std::vector<SourceFile> {
@@ -54,18 +54,20 @@ void apply_open_request(Session& session, std::string_view json) {
   const Json request = Json::parse(json, nullptr, false);
   require(request.is_object(), "open takes an object");
   const auto has = [&](const char* key) { return request.contains(key) && !request[key].is_null(); };
-  Options options = session.options();
-  if (has("width")) options.width = width_of(request["width"]);
-  if (has("level")) options.level = level_of(request["level"]);
+  const auto width = has("width") ? std::optional(width_of(request["width"])) : std::nullopt;
+  const auto level = has("level") ? std::optional(level_of(request["level"])) : std::nullopt;
   const auto step = has("step") ? step_of(request["step"]) : trace::StepId{0};
 
-  if (has("files")) session.workspace.replace(files_of(request["files"]));
+  if (has("files")) session.open(files_of(request["files"]));
   session.keys = Keys::steps;
-  const bool only_seeks = has("step") && !has("files") && !has("width") && !has("level");
+  const bool only_seeks = has("step") && !has("files") && !width && !level;
   if (only_seeks && session.recording() != nullptr && !session.is_compiling())
     return session.stepper()->seek(step);
+  Options options = session.options();
+  options.width = width.value_or(options.width);
+  options.level = level.value_or(options.level);
   session.set_options(options);
-  if (has("files") || has("step")) session.restart(step);
+  if (has("step")) session.restart(step);
 }
 
 }  // namespace flambdascope::ui

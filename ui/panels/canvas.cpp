@@ -41,8 +41,13 @@ void Canvas::steer(Context& ui, const std::string& name, const ImRect& area) {
     is_steered = true;
   }
   if (ImGui::IsItemHovered()) {
-    if (io.MouseWheel != 0) zoom_about((io.MousePos - area.Min) / ui.scale, std::pow(1.15F, io.MouseWheel));
-    offset.x += 30 * io.MouseWheelH;
+    // A wheel zooms, and so does a pinch, which arrives with Ctrl. Two fingers pan.
+    const bool zooms = io.KeyCtrl || io.MouseSource == ImGuiMouseSource_Mouse;
+    if (zooms && io.MouseWheel != 0)
+      zoom_about((io.MousePos - area.Min) / ui.scale, std::pow(1.15F, io.MouseWheel));
+    const ImVec2 pan(io.MouseWheelH, zooms ? 0 : io.MouseWheel);
+    offset += pan * 30;
+    is_steered = is_steered || pan.x != 0 || pan.y != 0;
   }
 }
 

@@ -36,7 +36,7 @@ auto cell_of(const TextBuffer& buffer, size_t offset) -> ImVec2 {
 // The visible part of a document, as a grid of cells.
 class Editor::Page {
  public:
-  Page(Context& ui, Document& document, const ScrollArea& area)
+  Page(Context& ui, Document& document, const ScrollArea& area, size_t lines)
       : ui_(ui),
         document_(document),
         buffer_(document.buffer),
@@ -44,12 +44,13 @@ class Editor::Page {
         view_(area.view),
         gutter_(cut_left(view_, gutter_width(ui, buffer_))),
         origin_(area.origin + ImVec2(gutter_.GetWidth(), ui.px(6))),
+        lines_(lines),
         first_(line_at(view_.Min.y)),
         last_(line_at(view_.Max.y)) {}
 
   auto point_of(size_t offset) const -> ImVec2 { return origin_ + cell_of(buffer_, offset) * cell_; }
   auto offset_at(ImVec2 point) const -> size_t {
-    if (point.y > top_of(buffer_.line_count())) return buffer_.text().size();
+    if (point.y > top_of(lines_)) return buffer_.line(lines_ - 1).end;
     const float column = std::max(0.0F, std::round((point.x - origin_.x) / cell_.x));
     return buffer_.offset_at(line_at(point.y), static_cast<size_t>(column));
   }
@@ -58,6 +59,18 @@ class Editor::Page {
     const float right = gutter_.Max.x - ui_.px(4);
     for (size_t line = first_; line <= last_; ++line)
       costs.draw(ui_, line, {right - CostGutter::width(ui_), top_of(line), right, top_of(line + 1)});
+  }
+
+  // Gives whether the user asks to see what is folded.
+  auto draw_fold() -> bool {
+    if (lines_ == buffer_.line_count()) return false;
+    ImRect row(view_.Min.x, top_of(lines_), view_.Max.x, top_of(lines_ + 1));
+    row.Max.x = row.Min.x + ui_.px(110);
+    const bool is_pressed = claim(ui_, "notes", row);
+    if (ImGui::IsItemHovered()) ui_.explain("Edit the comments that make this file a lesson. They hold the answers.");
+    put_left(row, ui_.icons(12), ui_.colours.faint, icon::closed, ui_.px(6));
+    draw_text(row, ui_.sans(14), ui_.colours.faint, "Lesson notes");
+    return is_pressed;
   }
 
   void draw(const SourceMarks& marks) {
@@ -72,7 +85,10 @@ class Editor::Page {
         fill(box, faded(colours.focus, boxes.size() > 2 ? 0.16F : 0.32F), ui_.px(3));
     }
     if (marks.selection) {
-      for (const ImRect& box : boxes_of(*marks.selection, true)) outline(box, colours.picked, ui_.px(3));
+      for (const ImRect& box : boxes_of(*marks.selection, true)) {
+        outline(box, colours.picked, ui_.px(3));
+        fill({{box.Min.x, box.Max.y - ui_.px(3)}, box.Max}, colours.picked);
+      }
     }
     if (!buffer_.selection().empty()) {
       for (const ImRect& box : boxes_of(buffer_.selection(), false)) fill(box, faded(colours.accent, 0.25F));
@@ -91,7 +107,7 @@ class Editor::Page {
  private:
   auto top_of(size_t line) const -> float { return origin_.y + static_cast<float>(line) * cell_.y; }
   auto line_at(float y) const -> size_t {
-    return std::min(static_cast<size_t>(std::max(0.0F, (y - origin_.y) / cell_.y)), buffer_.line_count() - 1);
+    return std::min(static_cast<size_t>(std::max(0.0F, (y - origin_.y) / cell_.y)), lines_ - 1);
   }
 
   // One for each visible line of the range. A tight box leaves out indentation and the end of the line.
@@ -179,6 +195,7 @@ class Editor::Page {
   ImRect view_;
   ImRect gutter_;
   ImVec2 origin_;
+  size_t lines_;  // Any others are folded away.
   size_t first_;
   size_t last_;
 };
@@ -201,19 +218,43 @@ void Editor::draw(Context& ui, const ImRect& area) {
                               is_typing ? ui.px(4) : 3 * cell.y);
   }
 
-  const ImVec2 cells(static_cast<float>(buffer.longest_line() + 1), static_cast<float>(buffer.line_count()));
+  const size_t lines = fold_notes(ui, document);
+  const bool is_folded = lines < buffer.line_count();
+  const ImVec2 cells(static_cast<float>((is_folded ? widest_code_ : buffer.longest_line()) + 1),
+                     static_cast<float>(is_folded ? lines + 1 : lines));
   const ScrollArea scrolling("editor", area, cells * cell + ImVec2(gutter, ui.px(12)), wanted,
                              ImGuiWindowFlags_HorizontalScrollbar);
   scroll = scrolling.scroll;
-  Page page(ui, document, scrolling);
+  Page page(ui, document, scrolling, lines);
   // The marks come first, so that a click on one is theirs and not the text's.
   costs_.update(ui.session, document);
   page.draw_costs(costs_);
+  if (page.draw_fold()) {
+    document.buffer.place_caret(notes_ + 2);
+    ui.session.keys = Keys::editor;
+  }
   claim(ui, "editor", scrolling.view);
   follow_mouse(ui, document, page);
   page.draw(marks_);
   if (buffer.text().empty()) draw_placeholder(ui, area, "Type or paste OCaml here.");
   if (ui.session.keys == Keys::editor) ask_for_text(page.point_of(buffer.caret()), cell.y);
+}
+
+// A lesson's notes hold its answers, so they show only while the caret is in them. Gives the lines that show.
+auto Editor::fold_notes(const Context& ui, const Document& document) -> size_t {
+  const TextBuffer& buffer = document.buffer;
+  const std::pair now(document.id, buffer.revision());
+  if (std::exchange(surveyed_, now) != now) {
+    notes_ = start_of_notes(buffer.text());
+    widest_code_ = notes_ < buffer.text().size() ? widest_code(buffer) : 0;
+  }
+  const bool is_in_notes = ui.session.keys == Keys::editor && buffer.caret() >= notes_;
+  const bool is_at_fault = ui.session.first_error() != nullptr && ui.session.first_error()->file == document.name &&
+                           ui.session.first_error()->extent.line > buffer.line_of(notes_);
+  if (notes_ == buffer.text().size() || is_in_notes || is_at_fault || buffer.line_of(notes_) == 0 ||
+      buffer.column_of(notes_) > 0)
+    return buffer.line_count();
+  return buffer.line_of(notes_);
 }
 
 // The caret when it has moved, and otherwise the step or the selection when that has.

@@ -25,6 +25,7 @@ class Editor {
   };
   class Page;
 
+  auto fold_notes(const Context& ui, const Document& document) -> size_t;
   auto range_to_show(Context& ui, const Document& document) -> std::optional<ByteRange>;
   void follow_mouse(Context& ui, Document& document, const Page& page);
 
@@ -32,6 +33,9 @@ class Editor {
   SourceMarks marks_;
   CostGutter costs_;
   size_t caret_ = 0;
+  std::pair<uint32_t, uint64_t> surveyed_;  // The document and revision that the next two are about.
+  size_t notes_ = 0;                        // Where a lesson's notes start.
+  size_t widest_code_ = 0;
   std::map<uint32_t, ImVec2> scrolls_;  // By document.
 };
 

@@ -56,12 +56,6 @@ void draw_note(Context& ui, const char* name, const ImRect& area, std::string_vi
   if (height > area.GetHeight()) ui.widgets.emplace_back("lesson.overflow", area);
 }
 
-auto words_of(const LessonPage& page) -> std::string {
-  if (page.sort == Sort::title) return directions;
-  if (page.sort != Sort::question) return page.text;
-  return page.text.empty() ? page.question : page.text + "\n" + page.question;
-}
-
 // A dot for each page, filled as far as the user has come. A question and its answer share one.
 void draw_dots(Context& ui, ImRect& bar) {
   Guide& guide = ui.session.guide;
@@ -164,7 +158,8 @@ void draw_lesson_card(Context& ui, ImRect area) {
   const ImRect header = cut_top(area, std::round(30 * unit));
   area.Min.y += std::round(6 * unit);
   draw_trouble(ui, area);
-  draw_note(ui, "lesson", area, words_of(*ui.session.guide.page()), 26);
+  const LessonPage& page = *ui.session.guide.page();
+  draw_note(ui, "lesson", area, page.sort == Sort::title ? directions : page.words(), 26);
   draw_header(ui, header);
 }
 

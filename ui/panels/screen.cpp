@@ -25,17 +25,6 @@ auto source_width(const Context& ui, size_t columns) -> float {
   return text_width(ui.mono(), "0") * static_cast<float>(columns + 3) + cost_icons_width(ui) + ui.px(40);
 }
 
-auto widest_code(Workspace& workspace) -> size_t {
-  size_t widest = 0;
-  for (const Document& document : workspace.documents()) {
-    const TextBuffer& buffer = document.buffer;
-    const size_t notes = start_of_notes(buffer.text());
-    for (size_t line = 0; line < buffer.line_count() && buffer.line(line).begin < notes; ++line)
-      widest = std::max(widest, buffer.column_of(buffer.line(line).end));
-  }
-  return widest;
-}
-
 auto needs_source(const Context& ui) -> bool {
   return ui.session.keys == Keys::editor || ui.session.first_error() != nullptr;
 }
@@ -120,7 +109,9 @@ void Screen::follow_lesson(Context& ui) {
   tree.show(TreePanel::View::outline);
   ui.preferences.report = Report::output;
   if (page == nullptr) return;
-  lesson_columns_ = std::clamp<size_t>(widest_code(ui.session.workspace), 24, 48);
+  lesson_columns_ = 24;
+  for (const Document& document : ui.session.workspace.documents())
+    lesson_columns_ = std::max(lesson_columns_, widest_code(document.buffer));
   for (const Exhibit exhibit : page->exhibits) {
     if (exhibit == Exhibit::lambda) tree.show(TreePanel::View::lambda);
     if (exhibit == Exhibit::fexpr) tree.show(TreePanel::View::fexpr);

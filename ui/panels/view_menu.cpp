@@ -11,9 +11,6 @@
 namespace flambdascope::ui {
 namespace {
 
-constexpr float slowest_pace = 0.25F;
-constexpr float fastest_pace = 16;
-
 // A value between two buttons. Gives -1 or 1 if one was pressed, and otherwise 0.
 auto adjust(Context& ui, Menu& menu, const std::string& name, std::string_view label, std::string_view value) -> int {
   ImRect row = inset(menu.next_row(ui.px(32)), ui.px(4, 2));
