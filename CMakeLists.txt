@@ -8,6 +8,7 @@ option(FLAMBDASCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorS
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/ocaml.cmake)
+include(cmake/notices.cmake)
 
 find_sources(core_sources core)
 add_library(flambdascope_core STATIC ${core_sources})
@@ -35,6 +36,9 @@ use_project_settings(flambdascope)
 
 if(FLAMBDASCOPE_GUI)
   include(cmake/ui.cmake)
+endif()
+if(NOT EMSCRIPTEN)
+  include(cmake/install.cmake)
 endif()
 if(FLAMBDASCOPE_TESTS)
   include(cmake/tests.cmake)

@@ -69,4 +69,10 @@ if(FLAMBDASCOPE_GUI)
   target_include_directories(imgui SYSTEM PUBLIC ${imgui_SOURCE_DIR} ${imgui_SOURCE_DIR}/misc/cpp)
   target_compile_definitions(imgui PUBLIC IMGUI_DEFINE_MATH_OPERATORS IMGUI_USE_WCHAR32
                              IMGUI_DISABLE_OBSOLETE_FUNCTIONS IMGUI_DISABLE_DEFAULT_SHELL_FUNCTIONS)
+  set_source_files_properties(${imgui_SOURCE_DIR}/imgui_draw.cpp PROPERTIES COMPILE_DEFINITIONS IMGUI_DISABLE_DEFAULT_FONT)
+endif()
+
+if(FLAMBDASCOPE_GUI AND EMSCRIPTEN)
+  fetch(sdl2 libsdl-org/SDL release-2.32.4)
+  fetch(zstd facebook/zstd v1.5.7)
 endif()

@@ -2,7 +2,6 @@
 
 if(EMSCRIPTEN)
   # Emscripten's own port downloads at build time, and SDL's CMake probes take many minutes.
-  fetch(sdl2 libsdl-org/SDL release-2.32.4)
   set(folders . atomic audio audio/disk audio/dummy audio/emscripten cpuinfo dynapi events file
       filesystem/emscripten haptic haptic/dummy joystick joystick/emscripten loadso/dlopen locale
       locale/emscripten misc misc/emscripten power power/emscripten render render/opengles2 render/software

@@ -15,11 +15,12 @@ configure() {
 configure_native() {
   need_fonts
   need libsdl2-dev=sdl2-config
-  configure native -DFLAMBDASCOPE_GUI=ON
+  configure native -DFLAMBDASCOPE_GUI=ON "-DFLAMBDASCOPE_PAGE=$PWD/build/web/flambdascope.html"
 }
 
 configure_wasm() {
   need_fonts
+  need zstd=zstd
   need_emscripten
   configure wasm --toolchain "$emscripten/cmake/Modules/Platform/Emscripten.cmake" \
     "-DFLAMBDASCOPE_PAGE=$PWD/build/web/flambdascope.html"

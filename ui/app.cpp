@@ -5,9 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include "ui/model/open_request.h"
+#include "ui/panels/file_menu.h"
 #include "ui/panels/keys.h"
 #include "ui/panels/navigation_keys.h"
 #include "ui/panels/screen.h"
+#include "ui/panels/settings.h"
 #include "ui/resources.h"
 
 namespace flambdascope::ui {
@@ -66,7 +68,7 @@ void add_presenting_state(Json& state, Session& session, const Preferences& pref
   state["playing"] = preferences.is_playing;
   state["text_size"] = std::lround(preferences.zoom * 100);
   state["high_contrast"] = preferences.high_contrast;
-  for (const char* list : {"lesson_text", "lesson_problem", "tooltip"}) state[list] = Json::array();
+  for (const char* list : {"lesson_text", "lesson_problem", "tooltip", "notice", "question", "earlier_work"}) state[list] = Json::array();
 }
 
 }  // namespace
@@ -74,7 +76,9 @@ void add_presenting_state(Json& state, Session& session, const Preferences& pref
 class App::State {
  public:
   explicit State(Platform& host)
-      : platform(host), session(host, {{"example.ml", std::string(resource("example.ml"))}}) {}
+      : platform(host), session(host, {{"example.ml", std::string(resource("example.ml"))}}) {
+    apply_settings(files.keeper.settings(), preferences, screen);
+  }
 
   void draw() {
     const ImGuiIO& io = ImGui::GetIO();
@@ -83,7 +87,7 @@ class App::State {
           event.Type == ImGuiInputEventType_MousePos ? std::optional(ImGui::GetTime()) : std::nullopt;
     }
     is_dark = preferences.dark.value_or(platform.prefers_dark());
-    Context ui{session, navigator, preferences, palette(is_dark, preferences.high_contrast), fonts, platform.scale() * preferences.zoom,
+    Context ui{session, navigator, files, preferences, palette(is_dark, preferences.high_contrast), fonts, platform.scale() * preferences.zoom,
                is_dark};
     apply_style(ui.colours, ui.scale);
 
@@ -97,6 +101,8 @@ class App::State {
     screen.draw(ui, {{0, 0}, io.DisplaySize});
     ImGui::End();
     screen.draw_overlays(ui);
+    files.draw_prompts(ui);
+    if (!ImGui::IsAnyMouseDown()) files.keeper.keep_settings(settings_json(preferences, screen));
     if (pointer_moved_at) draw_tooltip(ui, ImGui::GetTime() - *pointer_moved_at);
     wake_in = ui.wake_in;
     widgets = std::move(ui.widgets);
@@ -112,6 +118,7 @@ class App::State {
   Platform& platform;
   Session session;
   Navigator navigator{session};
+  FileMenu files{session};
   Preferences preferences;
   Fonts fonts = load_fonts();
   Screen screen;
@@ -132,7 +139,9 @@ void App::frame() {
   if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
       !handle_navigation_keys(state_->session, state_->navigator))
     handle_keys(state_->session);
+  state_->files.handle_keys();
   state_->session.update(ImGui::GetTime());
+  state_->files.keeper.update(ImGui::GetTime());
   state_->navigator.update();
   state_->draw();
   state_->frame_ms =
@@ -142,14 +151,15 @@ void App::frame() {
 
 auto App::next_frame_in() const -> std::optional<double> {
   if (state_->navigator.is_searching()) return 0;
-  const auto wake = state_->session.wake_time();
-  if (!wake) return state_->wake_in;
-  return std::min(std::max(*wake - ImGui::GetTime(), 0.0), state_->wake_in.value_or(*wake));
+  std::optional<double> seconds = state_->wake_in;
+  for (const auto time : {state_->session.wake_time(), state_->files.keeper.wake_time()}) {
+    if (time) seconds = std::min(std::max(*time - ImGui::GetTime(), 0.0), seconds.value_or(*time));
+  }
+  return seconds;
 }
 
-void App::open_files(std::vector<SourceFile> files) {
-  state_->session.open(files);
-}
+auto App::keeper() -> Keeper& { return state_->files.keeper; }
+auto App::desk() -> Desk& { return state_->files.desk; }
 
 void App::open(std::string_view json) {
   state_->slowest_frame_ms = 0;

@@ -4,12 +4,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "ocaml/front_end.h"
 #include "ui/platform.h"
 
 namespace flambdascope::ui {
+
+class Desk;
+class Keeper;
 
 // The whole graphical app. It needs an ImGui context, into which it loads its fonts, and opens on
 // assets/example.ml, compiled under that name.
@@ -26,7 +27,8 @@ class App {
   // of a job calls for one.
   auto next_frame_in() const -> std::optional<double>;
 
-  void open_files(std::vector<SourceFile> files);
+  auto keeper() -> Keeper&;
+  auto desk() -> Desk&;
   // Takes `{"files": {"a.ml": "..."}, "width": 64, "level": 3, "step": 0}`, in which everything is optional
   // and the files are in link order. Throws std::invalid_argument, having changed nothing, if it is wrong.
   // It is on screen after the first frame at which `busy` is false.

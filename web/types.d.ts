@@ -33,6 +33,17 @@ declare const Module: {
   runDriver(folder: string, input: Bytes): { status: number; output: Bytes | string; errors: Bytes | string };
 };
 
+// Zstandard's decoder, which unpacks the rest of the page.
+
+type Unpacker = {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  malloc(size: number): number;
+  free(address: number): void;
+  ZSTD_getFrameContentSize(from: number, size: number): bigint;
+  ZSTD_decompress(to: number, room: number, from: number, size: number): number;
+};
+
 // worker/main.cpp
 
 interface ServiceModule {
@@ -50,12 +61,35 @@ interface JobResult {
 interface Page {
   draw(): number;
   finishJob(response: Uint8Array | string, failure: string): void;
+  renewRenderer(): void;
   open(json: string): string;
+  openFiles(files: { name: string; bytes: Uint8Array }[], toAdd: boolean): void;
+  openLink(link: string): boolean;
+  openExport(json: string): boolean;
+  hasAutosave(key: string): boolean;
+  resume(key: string): void;
+  autosave(): boolean;
+  complain(text: string): void;
+  announcement(): string;
+  notice(): string;
   busy(): boolean;
   state(): string;
   wantsText(): boolean;
   type(text: string): void;
   paste(text: string): void;
+  touch(x: number, y: number, isDown: boolean): void;
+  pan(x: number, y: number): void;
+  pinch(factor: number): void;
+  isOverPicture(): boolean;
+  isOverScrolling(): boolean;
+}
+
+interface Store {
+  keys(): string[];
+  read(key: string): string | null;
+  /** Gives why it could not, or nothing. */
+  write(key: string, text: string): string;
+  erase(key: string): void;
 }
 
 interface Host {
@@ -64,7 +98,14 @@ interface Host {
   cancelJob(): void;
   prefersDark(): boolean;
   copy(text: string): void;
-  download(name: string, text: string): void;
+  download(name: string, bytes: Bytes): void;
+  chooseFiles(toAdd: boolean): void;
+  store: Store;
+  noteAutosave(key: string): void;
+  pageSource(): string;
+  pageAddress(): string;
+  setFullScreen(wanted: boolean): void;
+  isFullScreen(): boolean;
   moveCaret(x: number, y: number): void;
 }
 

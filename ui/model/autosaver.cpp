@@ -53,7 +53,7 @@ auto Autosaver::snapshot() const -> SavedWorkspace {
                        .options = session_.options(),
                        .active_file = workspace.is_read_only(workspace.active()) ? "" : workspace.active().name,
                        .bookmark = awaited_,
-                       .course = session_.course};
+                       .course = session_.course()};
   const Recording* recording = session_.recording();
   if (awaited_) return saved;
   // Even an empty bookmark says that these options were chosen, and are not a lesson's to set.
@@ -63,14 +63,11 @@ auto Autosaver::snapshot() const -> SavedWorkspace {
 }
 
 void Autosaver::open(const SavedWorkspace& workspace) {
-  shelve();
-  session_.set_options(workspace.options);
   session_.open(workspace.files);
-  if (!workspace.course.empty()) session_.course = workspace.course;
+  if (!workspace.course.empty()) session_.set_course(workspace.course);
   if (const Document* active = session_.workspace.find(workspace.active_file))
     session_.workspace.activate(active->id);
-  if (!workspace.bookmark) return;
-  session_.set_options(workspace.options);
+  if (workspace.bookmark || session_.guide.lesson() == nullptr) session_.set_options(workspace.options);
   awaited_ = workspace.bookmark;
   awaited_after_ = session_.generation();
 }

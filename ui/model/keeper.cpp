@@ -104,6 +104,10 @@ void Keeper::ask_to_forget(const Autosave& autosave) {
 
 void Keeper::open_saved(const SavedWorkspace& workspace) {
   autosaver.open(workspace);
+  reassure();
+}
+
+void Keeper::reassure() {
   if (autosaver.is_failing()) return;
   prompts.notice.reset();
   constexpr uint64_t day_ms = 86'400'000;
@@ -118,7 +122,8 @@ auto Keeper::open_files(const std::vector<SourceFile>& files) -> bool {
       open_saved(read_workspace(files[0]));
     } else {
       require_sources(files);
-      open_saved({.files = files, .options = session.options()});
+      session.open(files);
+      reassure();
     }
     autosaver.adopt();
   });
@@ -144,7 +149,8 @@ auto Keeper::open_export(const std::string& json) -> bool {
 }
 
 void Keeper::open_empty() {
-  open_saved({.files = {{"untitled.ml", ""}}, .options = session.options()});
+  session.open({{"untitled.ml", ""}});
+  reassure();
   session.keys = Keys::editor;
 }
 

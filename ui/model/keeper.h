@@ -48,6 +48,7 @@ class Keeper {
 
  private:
   void open_saved(const SavedWorkspace& workspace);
+  void reassure();
   auto file_stem() -> std::string;
 
   std::string kept_settings_;

@@ -41,7 +41,8 @@ void Canvas::steer(Context& ui, const std::string& name, const ImRect& area) {
     is_steered = true;
   }
   if (ImGui::IsItemHovered()) {
-    // A wheel zooms, and so does a pinch, which arrives with Ctrl. Two fingers pan.
+    // A wheel zooms, and so does a pinch, which the page sends only to an owner of the wheel. Two fingers pan.
+    ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
     const bool zooms = io.KeyCtrl || io.MouseSource == ImGuiMouseSource_Mouse;
     if (zooms && io.MouseWheel != 0)
       zoom_about((io.MousePos - area.Min) / ui.scale, std::pow(1.15F, io.MouseWheel));

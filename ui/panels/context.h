@@ -15,6 +15,7 @@
 
 namespace flambdascope::ui {
 
+class FileMenu;
 class Navigator;
 
 enum class Pane : uint8_t { none, source, tree, graph, environment, run, compare, card };
@@ -55,6 +56,7 @@ struct Moment {
 struct Context {
   Session& session;
   Navigator& navigator;
+  FileMenu& files;
   Preferences& preferences;
   const Palette& colours;
   const Fonts& fonts;

@@ -40,7 +40,7 @@ auto age_of(uint64_t time_ms) -> std::string {
 }  // namespace
 
 void FileMenu::handle_keys() {
-  if (!is_command()) return;
+  if (!is_command() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
   if (ImGui::IsKeyPressed(ImGuiKey_O, false)) desk.choose_to_open();
   if (ImGui::IsKeyPressed(ImGuiKey_S, false)) ImGui::GetIO().KeyShift ? desk.save_as() : desk.save();
   if (ImGui::IsKeyPressed(ImGuiKey_Q, false) && desk.has_disk()) desk.ask_to_quit();

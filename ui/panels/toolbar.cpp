@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "ui/model/navigator.h"
+#include "ui/panels/file_menu.h"
 #include "ui/panels/option_controls.h"
 #include "ui/panels/presenter.h"
 #include "ui/panels/view_menu.h"
@@ -126,16 +127,18 @@ void Toolbar::draw(Context& ui, ImRect& area) {
   const auto is_wider = [&](float width) { return area.GetWidth() > ui.px(width); };
   ImRect bar = next_row();
   draw_icons(ui, bar);
-  if (is_wider(1080)) choose_detail(ui, bar);
+  if (is_wider(1150)) choose_detail(ui, bar);
 
   const ImRect badge = inset(cut_left(bar, bar.GetHeight()), ui.px(1, 1));
   fill(badge, ui.colours.accent, ui.px(7));
   draw_centred(badge, ui.bold(21), ui.colours.on_accent, "λ");
   bar.Min.x += ui.px(8);
-  if (is_wider(1400)) put_left(bar, ui.bold(19), ui.colours.text, "Flambdascope", ui.px(16));
-  lessons_.draw(ui, bar, is_wider(1240));
-  bar.Min.x += ui.px(is_wider(1240) ? 14 : 6);
-  draw_compilation(ui, is_wider(880) ? bar : next_row(), is_wider(1240));
+  if (is_wider(1470)) put_left(bar, ui.bold(19), ui.colours.text, "Flambdascope", ui.px(16));
+  lessons_.draw(ui, bar, is_wider(1310));
+  bar.Min.x += ui.px(6);
+  ui.files.draw(ui, bar);
+  bar.Min.x += ui.px(is_wider(1310) ? 14 : 6);
+  draw_compilation(ui, is_wider(950) ? bar : next_row(), is_wider(1310));
 }
 
 }  // namespace flambdascope::ui

@@ -5,6 +5,8 @@ class Jobs {
   /** How long a cancelled job may go on. Most end by then, and their worker keeps its caches. */
   static graceMs = 400;
   static limitMs = 60_000;
+  /** An idle worker that takes longer than this to accept a job has died, which no event tells of. */
+  static acceptMs = 2000;
 
   #script;
   #module;
@@ -16,6 +18,8 @@ class Jobs {
   /** The request that waits for the worker, or for its module. @type {Uint8Array | null} */
   #waiting = null;
   #ready = false;
+  #hasWorked = false;
+  #acceptTimer = 0;
 
   /**
    * @param {string} script the worker's source
@@ -44,9 +48,13 @@ class Jobs {
 
   #spawn() {
     const worker = new Worker(this.#script);
-    worker.onmessage = ({ data }) => this.#finish(data);
+    worker.onmessage = ({ data }) => {
+      clearTimeout(this.#acceptTimer);
+      this.#hasWorked = true;
+      if (data !== "accepted") this.#finish(data);
+    };
     worker.onerror = (event) => this.#finish({ failure: `The compiler could not start: ${event.message}` });
-    this.#ready = false;
+    this.#ready = this.#hasWorked = false;
     this.#module.then((module) => {
       worker.postMessage(module);
       this.#ready = true;
@@ -57,9 +65,26 @@ class Jobs {
 
   #dispatch() {
     if (!this.#ready || this.#running || !this.#waiting) return;
-    this.#worker.postMessage(this.#waiting, [this.#waiting.buffer]);
+    const request = this.#waiting;
+    this.#worker.postMessage(request);
     this.#waiting = null;
     this.#running = { cancelled: false, timer: this.#giveUpAfter(Jobs.limitMs) };
+    if (this.#hasWorked) this.#acceptTimer = window.setTimeout(() => this.#retry(request), Jobs.acceptMs);
+  }
+
+  /** @param {Uint8Array} request */
+  #retry(request) {
+    if (!this.#running?.cancelled) this.#waiting = request;
+    clearTimeout(this.#running?.timer);
+    this.#running = null;
+    this.#replaceWorker();
+  }
+
+  #replaceWorker() {
+    clearTimeout(this.#acceptTimer);
+    this.#worker.onmessage = this.#worker.onerror = null;
+    this.#worker.terminate();
+    this.#worker = this.#spawn();
   }
 
   /** @param {number} ms */
@@ -74,11 +99,7 @@ class Jobs {
     if (!job) return;
     clearTimeout(job.timer);
     this.#running = null;
-    if (result.failure) {
-      this.#worker.onmessage = null;
-      this.#worker.terminate();
-      this.#worker = this.#spawn();
-    }
+    if (result.failure) this.#replaceWorker();
     if (!job.cancelled) this.#onResult(result);
     this.#dispatch();
   }

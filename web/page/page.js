@@ -1,16 +1,17 @@
 // Starts the app, draws it when there is something to draw, and offers `window.flambdascope`.
-/* global createApp, Jobs, TextInput */
+/* global Arrivals, BrowserStore, createApp, FileInput, Gestures, Jobs, Payloads, TextInput */
 
 /** @template {HTMLElement} T @param {string} id @returns {T} */
 const element = (id) => /** @type {T} */ (document.getElementById(id));
 
-/** Takes a gzipped, base64-encoded module out of the document and compiles it. @param {string} id */
-async function compilePayload(id) {
-  const holder = element(id);
-  holder.remove();
-  const { body } = await fetch(`data:application/gzip;base64,${holder.textContent}`);
-  const bytes = body?.pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compileStreaming(new Response(bytes, { headers: { "Content-Type": "application/wasm" } }));
+/** A screen reader speaks a live region whenever it is set. @param {string} id @param {string} text */
+function announce(id, text) {
+  if (element(id).textContent !== text) element(id).textContent = text;
+}
+
+/** @param {string} source */
+function runScript(source) {
+  document.head.appendChild(Object.assign(document.createElement("script"), { text: source })).remove();
 }
 
 /** What the C++ `Page` needs from the browser, and the other way round. @implements {Host} */
@@ -19,45 +20,91 @@ class Shell {
   #page;
   /** @type {TextInput | undefined} */
   #input;
+  /** @type {Jobs | undefined} */
   #jobs;
+  /** @type {Arrivals | undefined} */
+  #arrivals;
+  /** @type {FileInput | undefined} */
+  #files;
+  /** For exporting: the document before anything has changed it. */
+  #source = `<!doctype html>\n${document.documentElement.outerHTML}\n`;
   #darkScheme = matchMedia("(prefers-color-scheme: dark)");
   #frameRequested = false;
+  #hasGraphics = true;
   #timer = 0;
   /** Those who wait for the app to show what it was asked to. @type {PromiseWithResolvers<void>[]} */
   #waiters = [];
   /** @type {Error | undefined} */
   #failure;
 
-  constructor() {
-    const service = compilePayload("service-wasm");
-    this.#jobs = new Jobs(element("worker-js").textContent ?? "", service, ({ response, failure }) => {
+  store = new BrowserStore();
+  started = this.#start().catch((error) => this.#fail(error));
+
+  async #start() {
+    const payloads = new Payloads();
+    const service = payloads.module("service.wasm");
+    const [module, script, worker] = await Promise.all([
+      payloads.module("app.wasm"),
+      payloads.script("app.js"),
+      payloads.script("worker.js"),
+    ]);
+    this.#jobs = new Jobs(worker, service, ({ response, failure }) => {
       this.#page?.finishJob(response ?? "", failure ?? "");
       this.requestFrame();
     });
-    this.started = Promise.all([service, this.#start()]).catch((error) => this.#fail(error));
-  }
-
-  async #start() {
-    /** @type {HTMLCanvasElement} */
-    const canvas = element("canvas");
-    const module = await compilePayload("app-wasm");
+    runScript(script);
     const { Page } = await createApp({
-      canvas,
+      canvas: element("canvas"),
       host: this,
       instantiateWasm: (imports, receive) => {
         WebAssembly.instantiate(module, imports).then(receive, (error) => this.#fail(error));
       },
     });
-    const page = new Page(/Mac|iPhone|iPad/.test(navigator.platform));
-    this.#page = page;
+    this.#page = new Page(/Mac|iPhone|iPad/.test(navigator.platform));
+    this.#connectInput(this.#page, element("canvas"));
+    this.#connectKeeping(this.#page);
+    this.#watchGraphics(this.#page, element("canvas"));
+    this.#draw();
+    element("notice").hidden = true;
+    await service;
+  }
+
+  /** @param {Page} page @param {HTMLCanvasElement} canvas */
+  #connectInput(page, canvas) {
     this.#input = new TextInput(element("text-input"), canvas, {
       type: (text) => (page.type(text), this.requestFrame()),
       paste: (text) => (page.paste(text), this.requestFrame()),
     });
+    new Gestures(canvas, page, () => this.requestFrame());
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     this.#darkScheme.addEventListener("change", () => this.requestFrame());
-    this.#draw();
-    element("notice").hidden = true;
+    document.addEventListener("fullscreenchange", () => this.requestFrame());
+  }
+
+  /** @param {Page} page */
+  #connectKeeping(page) {
+    this.#files = new FileInput(element("file-input"), page, () => this.requestFrame());
+    this.#arrivals = new Arrivals(page, element("workspace").textContent ?? "");
+    this.#arrivals.arrive();
+    window.addEventListener("hashchange", () => (this.#arrivals?.follow(), this.requestFrame()));
+    document.addEventListener("visibilitychange", () => page.autosave());
+    window.addEventListener("beforeunload", (event) => page.autosave() || event.preventDefault());
+  }
+
+  /** A browser takes WebGL away when its driver resets or memory is short. @param {Page} page @param {HTMLCanvasElement} canvas */
+  #watchGraphics(page, canvas) {
+    canvas.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault(); // This asks for it back.
+      this.#hasGraphics = false;
+      const advice = page.autosave() ? " If they do not come back, reload the page: your edits are saved." : "";
+      this.#showNotice(`The browser has paused this page's graphics.${advice}`);
+    });
+    canvas.addEventListener("webglcontextrestored", () => {
+      page.renewRenderer();
+      this.#hasGraphics = true;
+      element("notice").hidden = !this.#failure;
+      this.requestFrame();
+    });
   }
 
   /** @param {object} request */
@@ -95,11 +142,11 @@ class Shell {
 
   /** @param {Uint8Array} request */
   startJob(request) {
-    this.#jobs.start(request);
+    this.#jobs?.start(request);
   }
 
   cancelJob() {
-    this.#jobs.cancel();
+    this.#jobs?.cancel();
   }
 
   prefersDark() {
@@ -111,10 +158,42 @@ class Shell {
     this.#input?.copy(text);
   }
 
-  /** @param {string} name @param {string} text */
-  download(name, text) {
+  /** @param {boolean} toAdd */
+  chooseFiles(toAdd) {
+    this.#files?.choose(toAdd);
+  }
+
+  /** @param {string} key */
+  noteAutosave(key) {
+    this.#arrivals?.note(key);
+  }
+
+  pageSource() {
+    return this.#source;
+  }
+
+  pageAddress() {
+    return Arrivals.address();
+  }
+
+  /** @param {boolean} wanted */
+  setFullScreen(wanted) {
+    if (wanted === this.isFullScreen()) return;
+    const change = wanted ? document.documentElement.requestFullscreen?.() : document.exitFullscreen();
+    change?.catch(() => {
+      this.#page?.complain('The browser refused full screen. In a frame, that needs allow="fullscreen".');
+      this.requestFrame();
+    });
+  }
+
+  isFullScreen() {
+    return Boolean(document.fullscreenElement);
+  }
+
+  /** @param {string} name @param {Bytes} bytes */
+  download(name, bytes) {
     const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
     link.download = name;
     link.click();
     // Some browsers read the blob only once the user has agreed.
@@ -127,13 +206,23 @@ class Shell {
   }
 
   #draw() {
-    if (!this.#page || this.#failure) return;
+    if (!this.#page || this.#failure || !this.#hasGraphics) return;
     clearTimeout(this.#timer);
     const seconds = this.#page.draw();
     if (seconds === 0) this.requestFrame();
     if (seconds > 0) this.#timer = window.setTimeout(() => this.requestFrame(), seconds * 1000);
     this.#input?.want(this.#page.wantsText());
-    if (!this.#page.busy()) for (const waiter of this.#waiters.splice(0)) waiter.resolve();
+    announce("spoken-notice", this.#page.notice());
+    if (this.#page.busy()) return;
+    announce("spoken-step", this.#page.announcement());
+    for (const waiter of this.#waiters.splice(0)) waiter.resolve();
+  }
+
+  /** @param {string} text */
+  #showNotice(text) {
+    element("notice-text").textContent = text;
+    element("notice").className = "failed";
+    element("notice").hidden = false;
   }
 
   /** Says what went wrong, and hands back the program that was being edited. @param {unknown} error */
@@ -141,9 +230,7 @@ class Shell {
     console.error(error);
     this.#failure = error instanceof Error ? error : new Error(String(error));
     for (const waiter of this.#waiters.splice(0)) waiter.reject(this.#failure);
-    element("notice-text").textContent = `Flambdascope stopped: ${this.#failure.message}`;
-    element("notice").className = "failed";
-    element("notice").hidden = false;
+    this.#showNotice(`Flambdascope stopped: ${this.#failure.message}`);
     if (!this.#page) return;
     element("rescued").textContent = JSON.parse(this.#page.state()).text;
     // SDL would go on cancelling the keys that copy it.

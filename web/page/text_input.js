@@ -6,7 +6,7 @@
  */
 class TextInput {
   /** With Ctrl or Cmd, these letters are the app's. Other letters, digits and signs stay the browser's. */
-  static #appLetters = new Set(["KeyA", "KeyC", "KeyX", "KeyY", "KeyZ"]);
+  static #appLetters = new Set(["KeyA", "KeyC", "KeyO", "KeyS", "KeyX", "KeyY", "KeyZ"]);
 
   #area;
 
@@ -76,7 +76,8 @@ class TextInput {
 
   /** SDL cancels the keys that reach it, so the browser's own must not. @param {KeyboardEvent} event */
   #routeKey(event) {
-    if (TextInput.#belongsToBrowser(event)) {
+    // Outside a text, Tab leaves for the rest of the page, so that the keyboard is never trapped here.
+    if (TextInput.#belongsToBrowser(event) || (event.key === "Tab" && this.#area.inputMode === "none")) {
       event.stopPropagation();
     } else if (event.metaKey && event.key !== "Meta") {
       // macOS reports no release of a key while Cmd is down.
@@ -87,7 +88,8 @@ class TextInput {
   /** @param {KeyboardEvent} event */
   static #belongsToBrowser(event) {
     const { key, code } = event;
-    if (event.isComposing || key === "Process" || /^F\d+$/.test(key)) return true;
+    if (event.isComposing || key === "Process" || key === "Dead" || /^F\d+$/.test(key)) return true;
+    if (key.length === 1 && event.getModifierState("AltGraph")) return true;
     if (key === "Insert") return event.shiftKey;
     if (!event.ctrlKey && !event.metaKey) return false;
     // Windows reports AltGr as Ctrl and Alt.

@@ -8,6 +8,7 @@ let service;
 self.onmessage = async ({ data }) => {
   try {
     if (data instanceof Uint8Array) {
+      self.postMessage("accepted");
       const response = (await /** @type {Promise<ServiceModule>} */ (service)).answer(data);
       self.postMessage({ response }, { transfer: [response.buffer] });
     } else {
