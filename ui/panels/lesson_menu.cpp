@@ -27,12 +27,10 @@ auto columns_of(const Context& ui) -> size_t {
 
 auto built_in_lessons() -> const std::vector<CourseEntry>& {
   static const std::vector<CourseEntry> lessons = [] {
-    constexpr std::string_view folder = "lessons/";
     std::vector<SourceFile> files;
     for (const auto& [name, bytes] : resources()) {
-      if (!name.starts_with(folder)) continue;
-      const auto plain = name.substr(name.find_first_not_of("0123456789-", folder.size()));
-      files.push_back({std::string(plain), std::string(bytes)});
+      if (name.starts_with("lessons/"))
+        files.push_back({std::string(name.substr(name.rfind('/') + 1)), std::string(bytes)});
     }
     return lessons_in(files);
   }();

@@ -4,7 +4,7 @@
 
 namespace flambdascope::ui {
 
-// Those of assets/lessons, in order of their names, from which any leading number is dropped.
+// Those of assets/lessons, in the order of their paths.
 auto built_in_lessons() -> const std::vector<CourseEntry>&;
 // The one after the open lesson in its course, if there is one.
 auto next_lesson(const Session& session) -> const CourseEntry*;

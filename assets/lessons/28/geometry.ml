@@ -1,0 +1,3 @@
+let sides = 4
+
+let area w h = w * h
