@@ -67,7 +67,7 @@
 {"Toplevel", "toplevel", "The code of a unit that is outside every function. It runs once, when the program starts."},
 {"Trap", "trap|push|pushes|pushed|pop|popped", "An entry on the run-time stack of exception handlers. A try pushes one, and each way out of it pops it."},
 {"Trial", "trial|speculation|speculative", "Inlining a call and simplifying the body only to measure it. The result is thrown away."},
-{"Type", "type", "What the simplifier knows about a value, such as \"3 or 4\" or \"a pair of x and y\". It is not the OCaml type."},
+{"Type", "type", "In Flambda 2: what is known about a value, such as \"3 or 4\" or \"a pair of x and y\". OCaml's own types have been erased by then."},
 {"Unboxing", "unboxing|unbox|unboxes|unboxed", "Using the contents of a box or block directly, so that it need not be allocated."},
 {"Unit", "unit|compilation unit", "One .ml file, compiled on its own."},
 {"Upward pass", "upward pass|upwards|way up", "The simplifier's rebuilding of a function from its end to its start, dropping what is not needed."},

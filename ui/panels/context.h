@@ -47,6 +47,7 @@ struct Moment {
   trace::StepId step{};
   trace::StepId previous{};
   trace::Detail detail{};
+  trace::StepId in_question{};  // The next step, while a lesson asks about it.
 
   auto operator==(const Moment&) const -> bool = default;
 };
@@ -84,7 +85,8 @@ struct Context {
   auto moment() const -> Moment {
     const Stepper* stepper = session.stepper();
     if (stepper == nullptr) return {};
-    return {session.generation(), stepper->step(), stepper->previous(), preferences.detail};
+    return {session.generation(), stepper->step(), stepper->previous(), preferences.detail,
+            session.guide.step_in_question(session)};
   }
   auto runs(trace::Atom atom) const -> trace::Runs {
     return trace::runs_of(session.recording()->trace, atom, preferences.detail);

@@ -261,13 +261,13 @@ auto Editor::fold_notes(const Context& ui, const Document& document) -> size_t {
 auto Editor::range_to_show(Context& ui, const Document& document) -> std::optional<ByteRange> {
   Session& session = ui.session;
   const MarksKey key{ui.moment(), session.selection(), document.id, document.buffer.revision(),
-                     session.checks()};
+                     session.checks(), ui.scale};
   const MarksKey old = std::exchange(key_, key);
   if (old != key) marks_ = marks_in(session, document);
   const size_t caret = document.buffer.caret();
   const bool has_moved = std::exchange(caret_, caret) != caret || old.revision != key.revision;
   if (session.keys == Keys::editor) return has_moved ? std::optional(ByteRange{caret, caret}) : std::nullopt;
-  if (old.moment != key.moment && marks_.step) return marks_.step;
+  if ((old.moment != key.moment || old.scale != key.scale) && marks_.step) return marks_.step;
   if (old.moment != key.moment && key.moment.step.index == 0) return ByteRange{};
   return old.selection != key.selection ? marks_.selection : std::nullopt;
 }

@@ -20,6 +20,7 @@ class Editor {
     uint32_t document = 0;
     uint64_t revision = 0;
     uint64_t checks = 0;
+    float scale = 0;
 
     auto operator==(const MarksKey&) const -> bool = default;
   };

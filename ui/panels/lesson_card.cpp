@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "ui/model/configuration.h"
 #include "ui/model/lesson_stop.h"
@@ -29,31 +30,49 @@ auto runs_of_note(std::string_view text) -> trace::Runs {
   return runs;
 }
 
+struct Paragraph {
+  trace::Runs runs;
+  bool is_bold = false;
+};
+
+auto paragraphs_of(std::string_view text, std::string_view question) -> std::vector<Paragraph> {
+  std::vector<Paragraph> paragraphs;
+  for (const auto part : std::views::split(text, '\n'))
+    paragraphs.push_back({runs_of_note(std::string_view(part.begin(), part.end()))});
+  if (!question.empty()) paragraphs.push_back({runs_of_note(question), true});
+  return paragraphs;
+}
+
+auto style_of(const Context& ui, const Paragraph& paragraph, float size) -> RunStyle {
+  return {.code = ui.mono(size + 1),
+          .prose = paragraph.is_bold ? ui.bold(size) : ui.sans(size),
+          .line_height = ui.px(size * 1.2F),
+          .max_lines = 200,
+          .marks_terms = true};
+}
+
 // As large as fits, down to a size that is still easy to read. Past that it scrolls.
-void draw_note(Context& ui, const char* name, const ImRect& area, std::string_view text, int largest) {
-  const trace::Runs runs = runs_of_note(text);
+void draw_note(Context& ui, const char* name, const ImRect& area, std::span<const Paragraph> paragraphs) {
   const float width = area.GetWidth() - ImGui::GetStyle().ScrollbarSize;
+  const float gap = ui.px(7);
+  const auto height_at = [&](float size) {
+    float height = -gap;
+    for (const Paragraph& paragraph : paragraphs)
+      height += measure_runs(paragraph.runs, width, style_of(ui, paragraph, size)).size.y + gap;
+    return height;
+  };
   const float least = 19 / std::max(1.0F, ui.preferences.zoom / 1.5F);
-  RunStyle style;
-  float height = 0;
-  for (int points = largest;; --points) {
-    const auto size = static_cast<float>(points);
-    style = {.code = ui.mono(size + 1),
-             .prose = ui.sans(size),
-             .line_height = ui.px(size * 1.2F),
-             .max_lines = 200,
-             .marks_terms = true};
-    height = measure_runs(runs, width, style).size.y;
-    if (height <= area.GetHeight() || size <= least) break;
-  }
-  ImGui::PushID(static_cast<int>(ui.session.guide.page_number()));
-  {
-    const ScrollArea scrolling(name, area, {0, height});
-    draw_runs(ui, runs, scrolling.origin, width, style);
-  }
-  ImGui::PopID();
-  ui.show("lesson_text", std::string(text));
+  float size = 26;
+  while (size > least && height_at(size) > area.GetHeight()) --size;
+  const float height = height_at(size);
   if (height > area.GetHeight()) ui.widgets.emplace_back("lesson.overflow", area);
+
+  const std::string id = fmt::format("{}.{}", name, ui.session.guide.page_number());
+  const ScrollArea scrolling(id.c_str(), area, {0, height});
+  for (ImVec2 pen = scrolling.origin; const Paragraph& paragraph : paragraphs) {
+    pen.y += draw_runs(ui, paragraph.runs, pen, width, style_of(ui, paragraph, size)).size.y + gap;
+    ui.show("lesson_text", trace::text_of(paragraph.runs));
+  }
 }
 
 // A dot for each page, filled as far as the user has come. A question and its answer share one.
@@ -159,7 +178,7 @@ void draw_lesson_card(Context& ui, ImRect area) {
   area.Min.y += std::round(6 * unit);
   draw_trouble(ui, area);
   const LessonPage& page = *ui.session.guide.page();
-  draw_note(ui, "lesson", area, page.sort == Sort::title ? directions : page.words(), 26);
+  draw_note(ui, "lesson", area, paragraphs_of(page.sort == Sort::title ? directions : std::string_view(page.text), page.sort == Sort::question ? page.question : ""));
   draw_header(ui, header);
 }
 
@@ -173,7 +192,7 @@ void draw_title_page(Context& ui, ImRect area) {
     draw_text(cut_top(area, ui.px(24)), ui.sans(), ui.colours.muted, describe(lesson.pages.front().options));
     area.Min.y += ui.px(12);
   }
-  draw_note(ui, "title", area, lesson.pages.front().text, 24);
+  draw_note(ui, "title", area, paragraphs_of(lesson.pages.front().text, ""));
 }
 
 void draw_welcome(Context& ui, ImRect area) {

@@ -89,7 +89,7 @@ void StepCard::draw(Context& ui, ImRect area) {
     fragments_ = trace::fragments_of(recording->trace, moment_.step, most_rows);
     reasons_ = recording->history.reasons(moment_.step);
   }
-  if (ui.session.guide.step_in_question(ui.session))
+  if (moment_.in_question)
     return draw_centred(area, ui.bold(26), ui.colours.muted, "What happens next?");
   if (area.GetWidth() < ui.px(640)) return draw_words(ui, area);
   if (table.follow(ui)) {
@@ -154,13 +154,10 @@ void StepCard::draw_words(Context& ui, ImRect area) const {
     fill({target.Min.x, target.Max.y - ui.px(2), target.Max.x, target.Max.y - ui.px(2) + 1},
          faded(ui.colours.accent, 0.5F));
   }
-  if (reasons_.empty() && area.GetHeight() >= ui.px(20)) {
-    draw_runs(ui, {{std::string(rule.explanation)}}, area.Min, area.GetWidth(),
-              {.code = ui.sans(15),
-               .line_height = ui.px(20),
-               .max_lines = static_cast<int>(area.GetHeight() / ui.px(20)),
-               .colour = ui.colours.muted});
-  }
+  const trace::Runs explanation{{std::string(rule.explanation)}};
+  const RunStyle small{.code = ui.sans(15), .line_height = ui.px(20), .max_lines = 9, .colour = ui.colours.muted};
+  if (reasons_.empty() && measure_runs(explanation, area.GetWidth(), small).size.y <= area.GetHeight())
+    draw_runs(ui, explanation, area.Min, area.GetWidth(), small);
 }
 
 }  // namespace flambdascope::ui

@@ -32,7 +32,9 @@ void draw_buttons(Context& ui, ImRect& bar, Stepper& stepper) {
   if (pressed(44, {.name = "previous", .icon = icon::left, .help = "Previous step (←)", .look = Look::framed},
               can_go_back))
     ui.session.advance(-1);
-  if (pressed(60, {.name = "next", .icon = icon::right, .help = "Next step (→)", .look = Look::primary},
+  // In a lesson, the button that stands out is the one that turns the page.
+  const bool leads = ui.session.guide.page() == nullptr;
+  if (pressed(leads ? 60 : 44, {.name = "next", .icon = icon::right, .help = "Next step (→)", .look = leads ? Look::primary : Look::framed},
               can_go_on))
     ui.session.advance(1);
   if (pressed(32, {.name = "last", .icon = icon::last, .help = "Last step (End)"}, can_go_on))

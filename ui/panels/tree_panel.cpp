@@ -168,13 +168,12 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
   const Moment old = std::exchange(moment_, ui.moment());
   const bool is_picked = std::exchange(selection_, ui.session.selection()) != ui.session.selection();
   if (old.generation != moment_.generation) outline_.forget_folds();
-  const auto in_question = ui.session.guide.step_in_question(ui.session);
-  const bool has_moved = std::exchange(in_question_, in_question) != in_question || old != moment_;
+  const bool has_moved = old != moment_;
   if (has_moved) transition_.stop();
   if (old.generation == moment_.generation && old.step != moment_.step) remember_rows(recording);
   const bool is_stale = std::exchange(is_refolded_, false) || has_moved;
   if (is_stale) outline_.show(recording, moment_.step);
-  if (is_stale && in_question) outline_.point_ahead(recording, in_question);
+  if (is_stale && moment_.in_question) outline_.point_ahead(recording, moment_.in_question);
   const float width = area.GetWidth() - ImGui::GetStyle().ScrollbarSize;
   const bool is_resized = width_ != width || scale_ != ui.scale;
   if (is_stale || is_resized) {

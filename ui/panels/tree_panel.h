@@ -39,7 +39,6 @@ class TreePanel {
   Selection selection_;
   bool is_refolded_ = false;
   float scroll_ = 0;
-  trace::StepId in_question_;
   Transition transition_;
   std::map<trace::NodeId, float> old_tops_;  // In the view, at the step before, by each row's identity.
   std::vector<std::string> visible_rows_;

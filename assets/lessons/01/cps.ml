@@ -11,7 +11,7 @@ let distance f a b =
 
    @stop start_unit
    @show lambda
-   The input is Lambda, from OCaml's front end. Type checking is over, but expressions still nest: the
+   The input is Lambda, from OCaml's front end. Its expressions still nest: the
    subtraction sits inside the call, and the `if` inside the addition.
 
    @stop open_function in distance
