@@ -51,7 +51,7 @@
 {"Primitive", "primitive", "An operation that is built in, such as an addition, a load or an allocation."},
 {"Projection", "projection", "A load of a field from a block, or of a slot from a closure."},
 {"Raw term", "raw term", "The program as closure conversion leaves it, before the simplifier."},
-{"Return continuation", "return continuation|return", "The continuation that a function is given for its result. To jump to it is to return."},
+{"Return continuation", "return continuation", "The continuation that a function is given for its result. To jump to it is to return."},
 {"Scrutinee", "scrutinee", "The value that a switch tests."},
 {"Set of closures", "set of closures|sets of closures", "The one block that holds a group of mutually recursive functions and everything that they capture."},
 {"Shortcut", "shortcut", "A continuation whose handler is only a jump. Its uses can go straight to that jump's target."},

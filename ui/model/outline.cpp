@@ -1,6 +1,7 @@
 #include "ui/model/outline.h"
 
 #include <algorithm>
+#include <map>
 
 #include "trace/view/tree.h"
 
@@ -17,6 +18,30 @@ auto edited_rows(const Recording& recording, trace::StepId step) -> std::vector<
   for (const trace::Row& row : fragments.after) nodes.push_back(row.node);
   std::ranges::sort(nodes);
   return nodes;
+}
+
+// A handler's old version is listed after the body that it shares with the new one. It reads better above.
+void put_old_versions_first(const Recording& recording, std::vector<Outline::Line>& lines) {
+  std::map<trace::NodeId, size_t> added;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const auto identity = recording[lines[index].node].identity;
+    if (lines[index].mark == Outline::Mark::added) added[identity] = index;
+    const auto newer = added.find(identity);
+    if (lines[index].mark != Outline::Mark::removed || newer == added.end()) continue;
+    const auto old = lines.begin() + static_cast<ptrdiff_t>(index);
+    const auto is_newer = [&](const Outline::Line& line) { return recording[line.node].identity == identity; };
+    std::rotate(std::find_if(lines.begin() + static_cast<ptrdiff_t>(newer->second), old, is_newer), old, old + 1);
+  }
+}
+
+// Those of a switch that the step removed, unless a new version of it has them still.
+auto lost_arms(const Recording& recording, const trace::Node& node, trace::StepId step,
+               std::span<const trace::NodeId> edited) -> std::vector<trace::Row> {
+  const auto keeps_them = [&](trace::NodeId other) {
+    return recording[other].children == node.children && trace::is_alive(recording[other], step);
+  };
+  if (node.sort != Sort::branch || !node.children || std::ranges::any_of(edited, keeps_them)) return {};
+  return trace::rows_at(recording.trace, node.children, trace::step_before(step), {});
 }
 
 }  // namespace
@@ -54,7 +79,11 @@ void Outline::show(const Recording& recording, trace::StepId step) {
     const Mark mark = !is_alive ? Mark::removed : is_edited && node.born == step ? Mark::added : Mark::none;
     const Fold fold = !node.children || !is_alive ? Fold::leaf : is_open(node) ? Fold::open : Fold::closed;
     lines_.push_back({id, depth, mark, fold, is_focus});
+    if (is_alive) continue;
+    for (const trace::Row& arm : lost_arms(recording, node, step, edited))
+      lines_.push_back({arm.node, depth + 1, Mark::removed});
   }
+  put_old_versions_first(recording, lines_);
 }
 
 void Outline::point_ahead(const Recording& recording, trace::StepId next) {

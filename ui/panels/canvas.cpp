@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ui/panels/keys.h"
+
 namespace flambdascope::ui {
 namespace {
 
@@ -15,7 +17,7 @@ auto Canvas::draw_buttons(Context& ui, ImRect& header, ImVec2 size, ImVec2 view)
   if (button_right(ui, header,
                    {.name = prefix_ + "fit",
                     .icon = icon::fit,
-                    .help = "Fit the whole picture. Drag to pan, and scroll to zoom."})) {
+                    .help = "Fit the whole picture (8). Drag to pan, and scroll to zoom."}) || is_shortcut(ui, ImGuiKey_8)) {
     frame(size, view, smallest_zoom, 1.5F);
     is_steered = false;
   }
@@ -25,8 +27,9 @@ auto Canvas::draw_buttons(Context& ui, ImRect& header, ImVec2 size, ImVec2 view)
     if (button_right(ui, header, {.name = prefix_ + "zoom_out", .icon = icon::minus, .help = "Zoom out"}))
       zoom_about(view / 2, 0.8F);
   }
-  return header.GetWidth() > ui.px(24) &&
+  const bool is_pressed = header.GetWidth() > ui.px(24) &&
          button_right(ui, header, {.name = prefix_ + "svg", .icon = download_icon, .help = "Save as SVG"});
+  return is_pressed || is_shortcut(ui, prefix_.empty() ? ImGuiKey_6 : ImGuiKey_7);
 }
 
 void Canvas::save(Context& ui, const std::string& name, const std::string& contents) {

@@ -15,6 +15,7 @@ namespace {
 
 // Later changes take one line each, so those that are off screen need no measuring.
 constexpr size_t wrapped_changes = 24;
+constexpr size_t featured_facts = 4;
 
 auto title_of(Env env) -> std::string_view {
   return std::array{"Accumulator", "Downwards", "Upwards"}[std::to_underlying(env)];
@@ -40,7 +41,7 @@ auto link_width(const Context& ui, trace::StepId step) -> float {
   return text_width(ui.sans(13), std::to_string(step.index)) + ui.px(6);
 }
 
-void draw_unchanged(Context& ui, const std::vector<trace::VersionId>& facts, ImRect& rest,
+void draw_unchanged(Context& ui, std::span<const trace::VersionId> facts, ImRect& rest,
                     const ImRect& view) {
   const Recording& recording = *ui.session.recording();
   const float height = ui.row_height();
@@ -129,7 +130,7 @@ void EnvironmentPanel::draw(Context& ui, ImRect area) {
 
 void EnvironmentPanel::feature(std::vector<Section> sections) {
   featured_ = std::move(sections);
-  unfolded_ = {featured_.begin(), featured_.end()};
+  unfolded_.clear();
   moment_ = {};
 }
 
@@ -157,6 +158,10 @@ void EnvironmentPanel::draw_section(Context& ui, const FactSection& section, ImR
   const bool is_unfolded =
       unfolded_.contains(section.section) != (ui.navigator.shows_all_facts || !filter_.empty());
   const bool is_changed = !section.changed.empty();
+  const bool is_featured = std::ranges::count(featured_, section.section) > 0;
+  const bool is_quiet = !featured_.empty() && !is_featured && !is_unfolded;
+  const size_t facts = is_unfolded ? section.unchanged.size()
+                       : is_featured ? std::min(section.unchanged.size(), featured_facts) : 0;
   ImRect title = cut_top(rest, ui.px(24));
   if (claim(ui, "section." + std::string(info.name), title) && unfolded_.erase(section.section) == 0)
     unfolded_.insert(section.section);
@@ -166,6 +171,12 @@ void EnvironmentPanel::draw_section(Context& ui, const FactSection& section, ImR
   }
   title = inset(title, ui.px(8, 0));
   const ImRect handle = cut_left(title, ui.px(16));
+  if (is_quiet) {
+    draw_centred(handle, ui.icons(), ui.colours.faint, icon::closed);
+    if (is_changed) put_right(title, ui.sans(14), ui.colours.faint, plural(section.changed.size(), "change"), ui.px(6));
+    draw_text(title, ui.sans(15), ui.colours.muted, info.title);
+    return;
+  }
   if (!section.unchanged.empty()) {
     draw_centred(handle, ui.icons(), ui.colours.faint, is_unfolded ? icon::open : icon::closed);
     put_right(title, ui.sans(14), ui.colours.faint,
@@ -177,8 +188,8 @@ void EnvironmentPanel::draw_section(Context& ui, const FactSection& section, ImR
   for (size_t index = 0; index < section.changed.size(); ++index) {
     draw_change(ui, section.changed[index], index < wrapped_changes ? 4 : 1, rest, view);
   }
-  if (is_unfolded) draw_unchanged(ui, section.unchanged, rest, view);
-  if (is_changed || is_unfolded) cut_top(rest, ui.px(6));
+  draw_unchanged(ui, std::span(section.unchanged).first(facts), rest, view);
+  if (is_changed || facts > 0) cut_top(rest, ui.px(6));
 }
 
 void EnvironmentPanel::draw_change(Context& ui, const trace::FactChange& change, int max_lines, ImRect& rest,

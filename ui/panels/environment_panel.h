@@ -12,7 +12,7 @@ namespace flambdascope::ui {
 class EnvironmentPanel {
  public:
   void draw(Context& ui, ImRect area);
-  // These sections come first, unfolded.
+  // These sections come first, with their newest facts. The others show nothing until they are unfolded.
   void feature(std::vector<Section> sections);
   // The changes that were on screen, each after its sign.
   auto visible_changes() const -> const std::vector<std::string>& { return visible_changes_; }

@@ -62,7 +62,7 @@ void draw_note(Context& ui, const char* name, const ImRect& area, std::span<cons
     return height;
   };
   const float least = 19 / std::max(1.0F, ui.preferences.zoom / 1.5F);
-  float size = 26;
+  float size = 28;
   while (size > least && height_at(size) > area.GetHeight()) --size;
   const float height = height_at(size);
   if (height > area.GetHeight()) ui.widgets.emplace_back("lesson.overflow", area);
@@ -148,7 +148,9 @@ auto trouble_of(Session& session) -> std::string {
     if (std::ranges::none_of(session.workspace.documents(), is_it))
       return fmt::format("This lesson needs {}. Open the two together.", name);
   }
-  if (session.is_compiling() || session.recording() == nullptr || guide.step()) return "";
+  if (session.is_compiling() || session.recording() == nullptr || guide.step() ||
+      guide.page()->sort == Sort::exercise)
+    return "";
   return fmt::format("With this program and these options, no step is {} (line {}).",
                      describe(*guide.page()->stop), guide.page()->line);
 }

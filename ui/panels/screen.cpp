@@ -195,6 +195,7 @@ void Screen::draw_page(Context& ui, ImRect area) {
                           1.06F / static_cast<float>(count - index), 150, 150};
     draw_exhibit(ui, page.exhibits[index], split(ui, area, divider));
   }
+  const Rescale alone(ui, count == 1 && area.GetWidth() > ui.px(520) ? ui.scale * 1.15F : ui.scale);
   draw_exhibit(ui, page.exhibits[count - 1], area);
 }
 
@@ -215,7 +216,7 @@ void Screen::draw_exhibit(Context& ui, Exhibit exhibit, const ImRect& area) {
     case Exhibit::table:
       if (ui.session.recording() == nullptr || !card_.table.follow(ui)) return tree.draw(ui, area);
       draw_card(ui, area);
-      return card_.table.draw(ui, inset(area, ui.px(6, 8)));
+      return card_.table.draw_rows(ui, inset(area, ui.px(6, 8)), true);
   }
 }
 

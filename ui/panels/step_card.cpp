@@ -126,7 +126,8 @@ void StepCard::draw_words(Context& ui, ImRect area) const {
   const float room = area.GetHeight() - reason_height * static_cast<float>(reasons.size());
   const auto sentence = ui.runs(step.sentence);
   RunStyle style;
-  for (const float size : {21.0F, 19.0F, 17.0F, 14.0F, 12.0F}) {
+  for (const float size : {23.0F, 21.0F, 19.0F, 17.0F, 14.0F, 12.0F}) {
+    if (size > 21 && ui.session.guide.page() == nullptr) continue;
     if (size * ui.preferences.zoom < 17 && size < 17) break;
     style = {.code = ui.mono(size + 1), .prose = ui.sans(size), .line_height = ui.px(size + 4)};
     style.max_lines = std::max(1, static_cast<int>(room / style.line_height));
@@ -156,7 +157,7 @@ void StepCard::draw_words(Context& ui, ImRect area) const {
   }
   const trace::Runs explanation{{std::string(rule.explanation)}};
   const RunStyle small{.code = ui.sans(15), .line_height = ui.px(20), .max_lines = 9, .colour = ui.colours.muted};
-  if (reasons_.empty() && measure_runs(explanation, area.GetWidth(), small).size.y <= area.GetHeight())
+  if (reasons_.empty() && ui.session.guide.page() == nullptr && measure_runs(explanation, area.GetWidth(), small).size.y <= area.GetHeight())
     draw_runs(ui, explanation, area.Min, area.GetWidth(), small);
 }
 

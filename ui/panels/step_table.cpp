@@ -136,7 +136,10 @@ class JoinPainter {
       const trace::Atom value = cell != nullptr ? cell->value : row.otherwise;
       const trace::Runs runs = value ? ui_.runs(value) : trace::Runs{{"—"}};
       text += " [" + trace::text_of(runs) + "]";
-      if (cell != nullptr && cell->is_lost) fill(box, faded(colours.removed, 0.16F));
+      if (cell != nullptr && cell->is_lost) {
+        fill(box, faded(colours.removed, 0.16F));
+        outline(box, colours.removed);
+      }
       const bool is_pressed = draw_cell(ui_, box, runs, {.colour = cell == nullptr ? colours.faint : ink});
       ui_.widgets.emplace_back(fmt::format("join.{}.{}", index, edge), box);
       if (cell != nullptr) offer_step(ui_, box, is_pressed, cell->learnt, "Learnt");
@@ -257,7 +260,7 @@ void StepTable::draw_rows(Context& ui, const ImRect& area, bool is_large) {
   const ScrollArea scrolling("table", area,
                              {is_join ? JoinPainter::least_width(ui, join_) : 0, height * rows},
                              {start, start}, ImGuiWindowFlags_HorizontalScrollbar);
-  if (is_large) scroll_by_keys(height);
+  if (ui.navigator.mode == Navigator::Mode::table) scroll_by_keys(height);
   if (is_join) {
     JoinPainter(ui, join_, scrolling, height).paint();
   } else if (!uses_.empty()) {

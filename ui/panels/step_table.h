@@ -14,10 +14,10 @@ class StepTable {
   auto follow(const Context& ui) -> bool;
   void draw(Context& ui, ImRect area);
   void draw_large(Context& ui);
-
- private:
+  // Large rows have two lines.
   void draw_rows(Context& ui, const ImRect& area, bool is_large);
 
+ private:
   Moment moment_;
   JoinTable join_;
   std::vector<RewrittenUse> uses_;

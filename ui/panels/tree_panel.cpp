@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "ui/panels/keys.h"
 #include "ui/panels/option_controls.h"
 
 namespace flambdascope::ui {
@@ -144,6 +145,8 @@ void TreePanel::choose_view(Context& ui, ImRect& header) {
        .label = "Final Fexpr",
        .help = "The program after the last step, as OxCaml would dump it"},
   }};
+  if (is_shortcut(ui, ImGuiKey_Y))
+    view_ = static_cast<View>((std::to_underlying(view_) + (ImGui::GetIO().KeyShift ? 3U : 1U)) % views.size());
   const Button button{.name = "term_view",
                       .label = views[std::to_underlying(view_)].label,
                       .help = "Outline, tree, Lambda or final Fexpr",
@@ -196,7 +199,7 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
   size_t end = first + 1;
   if (first > 0 && lines[first - 1].mark == Mark::removed) --first;
   while (end < lines.size() && lines[end].mark != Mark::none) ++end;
-  return scroll_to_show(scroll_, area.GetHeight(), tops_[first], tops_[end], 2 * ui.row_height());
+  return scroll_to_show(scroll_, area.GetHeight(), tops_[first], tops_[end], 3 * ui.row_height());
 }
 
 void TreePanel::measure(const Context& ui) {

@@ -39,12 +39,12 @@ let distance f a b =
    @stop convert_if at `if d < 0 then -d else d`
    @show term graph
    The test becomes a switch, and each arm is just a jump. When `d < 0` is false there is nothing to do, so
-   arm 0 passes `d` straight to `join`.
+   arm 0 passes `d` straight to `join`. The simplifier will tidy away `tag` and `untag`.
 
    @stop pass_value in distance about `to return`
    @show term graph
-   Returning is a jump like any other. The nested expression is now a graph, in which each box runs from top to
-   bottom and ends by saying where to go.
+   Returning is a jump like any other. The nested expression is now a graph, whose nodes each run straight
+   through and end by saying where to go.
 
    @try Delete `1 +` from the last line, and step through again with the arrow keys. With nothing left to do
    after the `if`, is there still a `join`? *)

@@ -18,9 +18,9 @@ let area shape =
    @stop convert_match in area
    @show term graph
    One of the three constructors is an integer, and two are blocks.
-   @ask How many switches does it take to tell them apart?
-   @answer Two. The first asks `is_int shape`, which settles `Dot`. Only a block has a tag to read, so the
-   switch on `tag_of shape` comes second.
+   @ask What must the code ask first?
+   @answer Whether `shape` is an integer, since only a block has a tag to read. Then comes a switch on the
+   integer, or one on `tag_of shape`.
 
    @stop convert_primitive in area about `name: s`
    @show term
@@ -31,4 +31,4 @@ let area shape =
    @show term graph
    The match is the last thing that `area` does, so each case jumps straight to `return`. No join is needed.
 
-   @try Remove `Dot` from the type and from the match. Which of the two switches disappears? *)
+   @try Remove `Dot` from the type and from the match. Which of the three switches are left? *)

@@ -15,7 +15,7 @@ let parity flag =
    that mentions nothing from outside, and a closure that carries what the code needs.
 
    @stop open_function in add
-   @show term closure_infos
+   @show closure_infos
    `add` is inside `shift`, so two functions are open at once. Each gets code of its own, and each takes its
    closure as a hidden parameter, `my_closure`.
 

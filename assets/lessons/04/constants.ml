@@ -15,7 +15,7 @@ let start () = origin ()
    function, from which inlining is decided.
 
    @stop declare_constant at `(0, 0)`
-   @show term declared_symbols
+   @show declared_symbols
    A pair of constants need not be allocated by each call. It becomes static data, named by the symbol
    `$block`, and is set aside to be bound around the whole unit.
 
@@ -25,7 +25,7 @@ let start () = origin ()
    just one jump, as `return` has here.
 
    @stop share_constant in corner
-   @show term shareable_constants
+   @show shareable_constants
    `corner` has a pair of its own.
    @ask Does it get a second symbol?
    @answer No. The pair is immutable and equal to the first, so both functions return the very same `$block`.

@@ -1,8 +1,8 @@
-let digits n =
+let bits n =
   let count = ref 1 in
   let rest = ref n in
-  while !rest > 9 do
-    rest := !rest / 10;
+  while !rest > 1 do
+    rest := !rest lsr 1;
     incr count
   done;
   !count
@@ -13,7 +13,7 @@ let digits n =
    If you know SSA form, a continuation's parameters will remind you of its phi nodes.
 
    @stop bind_mutable about count
-   @show term
+   @show lambda
    These refs are only read and written, never passed on, so OCaml's front end has made them mutable
    variables. Conversion allocates nothing. It just remembers that `count` stands for 1.
 
@@ -35,4 +35,4 @@ let digits n =
    effect.
 
    @try Add a third ref before the loop, and read it at the end without ever assigning it. Step to the
-   loop: is it a parameter? Is it still one at the last step of `digits`? *)
+   loop: is it a parameter? Is it still one at the last step of `bits`? *)

@@ -44,5 +44,5 @@ let two_pi () = 2.0 *. 3.14
    Floats fold too, bit for bit as the processor would. The types said what was in each box, so the two
    unboxings went first.
 
-   @try Change the last line of `seconds` to `(extra + hour) + day`. Are the two constants added together?
-   Then try `extra + (hour + day)`. *)
+   @try Change `86400` to `86399`, so that `none` is 1. Is it added to `day` at compile time? Then move the
+   brackets, to make `extra + (none + day)`. *)

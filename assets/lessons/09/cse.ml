@@ -16,14 +16,15 @@ let before (a : int) b =
 
    @stop keep_binding at `x + y` in square
    @show term cse
-   The first `x + y` cannot be simplified. It stays, and the table records that its result is in `t`.
+   The right operand is worked out first. This `x + y` cannot be simplified, so it stays, and the table records
+   that its result is in `t`.
 
    @stop reuse_expression at `x + y`
    @show term cse
-   The second is found in the table. Its name becomes an alias of `t`, so one addition is left.
+   The other is found in the table. Its name becomes an alias of `t`, so one addition is left.
 
    @stop keep_binding at `!r` in twice last
-   @show term types
+   @show term
    `twice` reads `!r` two times, with the same `r`.
    @ask Will the second load reuse the first?
    @answer No. The field is mutable, and `f` may have changed it. Such loads never enter the table.
@@ -33,4 +34,4 @@ let before (a : int) b =
    Another table remembers which variables hold the result of `compare`. Testing one against 0 becomes
    `a < b`, and the three-way comparison is then dead.
 
-   @try Change the second `x + y` to `y + x`. Is it still found in the table? *)
+   @try Change one `x + y` to `y + x`. Is it still found in the table? *)

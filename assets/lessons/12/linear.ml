@@ -32,7 +32,7 @@ let chain x =
    @stop inline_continuation in chain
    @show term graph
    The pass reaches the jump, and the handler moves there. Nothing is copied, so the code cannot grow. Two
-   boxes of the graph have become one.
+   nodes of the graph have become one.
 
    @try Mark `double` with `[@inline never]`. `next` still has just one use, but it is a call. Step to the
    upward pass of `chain`: which sort of entry does `next` get? *)

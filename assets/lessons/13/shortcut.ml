@@ -1,6 +1,6 @@
-let fee member price =
+let fee age price =
   let rate = 2 + 3 in
-  if member then rate - 5
+  if age < 7 then rate - 5
   else price * rate
 
 (* @lesson Continuations that are shortcuts

@@ -26,7 +26,7 @@ let higher n = apply square n
    @stop fold_constant in known
    @show term inlining_state
    The downward pass goes on into the copy, where `x * x` folds to 49. The environment counts how deep in
-   inlined code it is, so that inlining must come to an end.
+   inlined code it is, in tens, so that inlining must come to an end.
 
    @stop keep_call at `cube n`
    @show term inlining

@@ -21,7 +21,7 @@ let unknown k x = cost k x
 
    @stop try_inlining at `cost 0 x`
    @show term inlining_state
-   A trial begins. The body is inlined and simplified, down and up, in earnest. On the timeline a trial is a
+   A trial begins. The body is inlined and simplified, down and up, as if for real. On the timeline a trial is a
    hollow bar.
 
    @stop finish_trial in known
@@ -30,7 +30,7 @@ let unknown k x = cost k x
    Only the measurements are kept.
 
    @stop inline_call at `cost 0 x`
-   @show term inlining
+   @show term graph
    The work that the trial removed counts as a benefit. Size less benefit is within the threshold, so the call
    is now inlined for real.
 
@@ -40,5 +40,9 @@ let unknown k x = cost k x
    @ask Will this call be inlined?
    @answer No. The trial removed nothing, and 49 is over the threshold. The same function is inlined at one
    call and not at the other.
+
+   @stop finish_function in unknown
+   @show inlining
+   The Inlining tab lists every call that was weighed, with the numbers that decided it.
 
    @try Open the gear in the toolbar, and find the least threshold at which `unknown` inlines its call. *)

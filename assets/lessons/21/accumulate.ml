@@ -9,7 +9,7 @@ let () =
   print_int (truncate (sum 1000))
 
 (* @lesson Unboxing round a loop
-   As it is written, this loop boxes a new float on each of its 1000 turns.
+   As it is written, this loop boxes two floats on each of its 1000 turns.
 
    A loop is a continuation that jumps to itself, so its parameters can be unboxed like those of a join. Then
    we run the program, and count.

@@ -28,7 +28,7 @@ let leak f =
 
    @stop finish_function in sum
    @show term graph
-   The allocation, the loads and the store are gone. What is left can live in registers.
+   The allocation, the loads and the store are gone. What is left can be kept in registers.
 
    @stop resimplify in sum
    @show term

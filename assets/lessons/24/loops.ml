@@ -9,10 +9,11 @@ let rec fact n =
   else n * fact (n - 1)
 
 (* @lesson Loops from tail calls
-   A function that calls itself only in tail position is really a loop.
+   @options --disable unbox_parameter
+   A function that calls itself only in tail position is really a loop. Flambda 2 makes it one, because it can
+   do more for a continuation than for a function.
 
-   Flambda 2 makes it one, so that all that it can do for continuations applies: their parameters can be
-   unboxed or removed, which a function's cannot.
+   To keep the terms short, this lesson switches off the unboxing of parameters.
 
    @stop loopify in power
    @show term graph

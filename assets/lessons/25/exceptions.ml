@@ -1,6 +1,6 @@
 let clamp n =
   try
-    if n < 0 then raise_notrace Exit;
+    if n < 0 then raise Exit;
     n * 2
   with Exit -> 0
 
@@ -17,7 +17,7 @@ let guard f =
    @show term graph
    A `try` binds the continuation `handler`. The jump into the body pushes it, and each way out will pop it.
 
-   @stop convert_raise at `raise_notrace Exit`
+   @stop convert_raise at `raise Exit`
    @show term graph
    A raise is a jump that pops the nearest handler and goes to it. The graph draws such edges dashed.
 
@@ -41,5 +41,5 @@ let guard f =
    In `guard`, the unknown function `f` may raise anything. So this handler is pushed and popped, and must test
    what it has caught.
 
-   @try In `clamp`, use `raise` in place of `raise_notrace`. That must record a backtrace: is the handler
-   still demoted? *)
+   @try In `guard`, change `f ()` to `100 / f`, so that `f` is a number. A division may raise, but it is no
+   call. Is the handler demoted? *)

@@ -1,9 +1,6 @@
-module type Step = sig
-  val size : int
-end
-
 module[@inline never] Walk
-    (S : Step) = struct
+    (S : sig val size : int end) =
+struct
   let next x = x + S.size
 end
 
@@ -23,7 +20,7 @@ let hop x = Two.next x
    of `S.size`.
 
    @stop infer_result_type in Walk
-   @show term types
+   @show term
    At `-O3` the type of a functor's result is kept for its callers. It says that field 0 is a closure of `next`,
    and that what it captures is the argument.
 

@@ -19,7 +19,7 @@ let later n = Some (fun () -> n)
    has.
 
    @stop classic_known_field at `fst origin`
-   @show term approximations
+   @show approximations
    The approximation of `origin` lists its fields, so this load is just 3.
 
    @stop classic_inline at `double 3`
