@@ -89,7 +89,7 @@ void StepCard::draw(Context& ui, ImRect area) {
     fragments_ = trace::fragments_of(recording->trace, moment_.step, most_rows);
     reasons_ = recording->history.reasons(moment_.step);
   }
-  if (ui.session.guide.step_in_question(ui.session))
+  if (moment_.in_question)
     return draw_centred(area, ui.bold(26), ui.colours.muted, "What happens next?");
   if (area.GetWidth() < ui.px(640)) return draw_words(ui, area);
   if (table.follow(ui)) {
@@ -126,7 +126,8 @@ void StepCard::draw_words(Context& ui, ImRect area) const {
   const float room = area.GetHeight() - reason_height * static_cast<float>(reasons.size());
   const auto sentence = ui.runs(step.sentence);
   RunStyle style;
-  for (const float size : {21.0F, 19.0F, 17.0F, 14.0F, 12.0F}) {
+  for (const float size : {23.0F, 21.0F, 19.0F, 17.0F, 14.0F, 12.0F}) {
+    if (size > 21 && ui.session.guide.page() == nullptr) continue;
     if (size * ui.preferences.zoom < 17 && size < 17) break;
     style = {.code = ui.mono(size + 1), .prose = ui.sans(size), .line_height = ui.px(size + 4)};
     style.max_lines = std::max(1, static_cast<int>(room / style.line_height));
@@ -154,13 +155,10 @@ void StepCard::draw_words(Context& ui, ImRect area) const {
     fill({target.Min.x, target.Max.y - ui.px(2), target.Max.x, target.Max.y - ui.px(2) + 1},
          faded(ui.colours.accent, 0.5F));
   }
-  if (reasons_.empty() && area.GetHeight() >= ui.px(20)) {
-    draw_runs(ui, {{std::string(rule.explanation)}}, area.Min, area.GetWidth(),
-              {.code = ui.sans(15),
-               .line_height = ui.px(20),
-               .max_lines = static_cast<int>(area.GetHeight() / ui.px(20)),
-               .colour = ui.colours.muted});
-  }
+  const trace::Runs explanation{{std::string(rule.explanation)}};
+  const RunStyle small{.code = ui.sans(15), .line_height = ui.px(20), .max_lines = 9, .colour = ui.colours.muted};
+  if (reasons_.empty() && ui.session.guide.page() == nullptr && measure_runs(explanation, area.GetWidth(), small).size.y <= area.GetHeight())
+    draw_runs(ui, explanation, area.Min, area.GetWidth(), small);
 }
 
 }  // namespace flambdascope::ui
