@@ -1,6 +1,7 @@
 #include <set>
 
 #include "app_driver.h"
+#include "ui/model/keeper.h"
 #include "ui/model/lesson.h"
 #include "ui/panels/lesson_menu.h"
 
@@ -30,7 +31,7 @@ class CourseTest : public AppTest, public testing::WithParamInterface<size_t> {
 
 TEST_P(CourseTest, EveryPageResolvesAndFits) {
   const CourseEntry& entry = built_in_lessons()[GetParam()];
-  app->open_files(entry.files);
+  app->keeper().session.open(entry.files);
   settle();
   ASSERT_EQ(state["error"], nullptr);
   EXPECT_EQ(state["warnings"], 0);
