@@ -13,7 +13,8 @@ namespace {
 
 auto is_movable(const Statement& statement) -> bool {
   const auto* let = std::get_if<LetPrimitive>(&statement.form);
-  if (let == nullptr || let->primitive.mutability != Mutability::immutable) return false;
+  // On the stack, it could land in an inner region and be freed with that.
+  if (let == nullptr || let->primitive.mutability != Mutability::immutable || let->region) return false;
   return let->primitive.op == Op::make_block || let->primitive.op == Op::box_number ||
          let->primitive.op == Op::make_array;
 }

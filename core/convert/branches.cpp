@@ -78,11 +78,12 @@ void note_test(Converter& to, Simple condition, trace::NodeId row) {
 }
 
 // Switches on one half of a variant: its constant constructors, or its tags.
-void switch_on(Converter& to, Simple scrutinee, bool on_tag, uint32_t count, std::vector<Arm> arms,
+void switch_on(Converter& to, const lambda::Switch& term, Simple scrutinee, bool on_tag, std::vector<Arm> arms,
                const std::optional<Jump>& otherwise) {
+  const uint32_t count = on_tag ? term.block_count : term.constant_count;
   if (arms.empty())
     return otherwise ? to.terminate(*otherwise) : to.terminate(Invalid{to.terms().intern("no such case")});
-  if (otherwise && arms.size() == 1 && count >= 3) {
+  if (otherwise && arms.size() == 1 && (count >= 3 || term.is_open)) {
     const Simple subject = on_tag ? to.emit({.op = Op::get_tag}, {scrutinee}) : scrutinee;
     const Kind kind = on_tag ? Kind::immediate : Kind::value;
     const Simple equal = to.emit({.op = on_tag ? Op::int_eq : Op::phys_eq, .kind = kind},
@@ -100,6 +101,13 @@ void switch_on(Converter& to, Simple scrutinee, bool on_tag, uint32_t count, std
   }
   std::ranges::sort(arms, {}, &Arm::discriminant);
   const Simple key = on_tag ? to.emit({.op = Op::get_tag}, {scrutinee}) : untag(to, scrutinee);
+  if (otherwise && term.is_open) {
+    const Primitive is_below{.op = Op::int_lt, .kind = Kind::immediate, .is_unsigned = true};
+    const Simple is_counted = to.emit(is_below, {key, to.terms().naked(count)});
+    const ContId counted = to.bind("listed", Entries::one);
+    to.branch(is_counted, to.jump_to(counted), *otherwise);
+    to.enter(counted);
+  }
   to.terminate(Switch{key, to.terms().list(arms)});
 }
 
@@ -257,8 +265,8 @@ auto convert_switch(Converter& to, const lambda::Node& node, Destination destina
   const std::vector<Arm> blocks = arms_of(term.blocks);
   const std::vector<Arm> constants = arms_of(term.constants);
 
-  const bool has_constants = !constants.empty() || (otherwise && term.constant_count > 0);
-  const bool has_blocks = !blocks.empty() || (otherwise && term.block_count > 0);
+  const bool has_constants = !constants.empty() || (otherwise && (term.constant_count > 0 || term.is_open));
+  const bool has_blocks = !blocks.empty() || (otherwise && (term.block_count > 0 || term.is_open));
   if (has_constants && has_blocks) {
     const Simple is_int = to.emit({.op = Op::is_int}, {scrutinee});
     const ContId on_block = to.bind("block", Entries::one);
@@ -266,11 +274,10 @@ auto convert_switch(Converter& to, const lambda::Node& node, Destination destina
     const Jump to_constant = to.jump_to(on_constant);
     to.branch(is_int, to_constant, to.jump_to(on_block));
     to.enter(on_constant);
-    switch_on(to, scrutinee, false, term.constant_count, constants, otherwise);
+    switch_on(to, term, scrutinee, false, constants, otherwise);
     to.enter(on_block);
   }
-  switch_on(to, scrutinee, has_blocks, has_blocks ? term.block_count : term.constant_count,
-            has_blocks ? blocks : constants, otherwise);
+  switch_on(to, term, scrutinee, has_blocks, has_blocks ? blocks : constants, otherwise);
   to.step(Rule::convert_match, [&](Phrasebook& words) {
     if (has_constants && has_blocks) {
       return words.say("The match asks whether {0} is an integer, then switches on its value or on its tag.",

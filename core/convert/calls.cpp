@@ -20,6 +20,7 @@ auto apply_partially(Converter& to, const Apply& apply, CodeId callee, const Des
   const Simple closure = to.gate.level() == Level::classic && terms[set].captures.empty()
                              ? Simple(to.acc.new_short_symbol())
                              : to.new_variable(destination);
+  if (!closure.is_var()) terms[set].region = {};
   const trace::NodeId row = bind_closures(to, {set, terms.list({closure})});
   approximate_closure(to, closure, stub);
   to.deliver(closure, destination);
@@ -42,7 +43,11 @@ auto over_apply(Converter& to, const Apply& apply, CodeId callee, const Destinat
   full.args = to.terms().list(args.first(arity));
   const Simple function = convert_call(to, full, {});
   if (!to.reachable()) return function;
-  return convert_call(to, {.callee = function, .args = to.terms().list(args.subspan(arity))}, destination);
+  const Apply rest{.callee = function,
+                   .args = to.terms().list(args.subspan(arity)),
+                   .region = apply.region,
+                   .ghost_region = apply.ghost_region};
+  return convert_call(to, rest, destination);
 }
 
 }  // namespace
@@ -84,12 +89,10 @@ auto convert_apply(Converter& to, const lambda::Node& node, Destination destinat
   const Simple callee = co_await convert(to, term.function);
   if (!to.reachable()) co_return callee;
   to.move_to(node);
-  co_return convert_call(to,
-                         {.specialised = term.specialised,
-                          .inlined = term.inlined,
-                          .callee = callee,
-                          .args = to.terms().list(args)},
-                         destination);
+  const Apply apply{
+      .specialised = term.specialised, .inlined = term.inlined, .callee = callee, .args = to.terms().list(args)};
+  const auto make_call = [&](const Apply& call) { return convert_call(to, call, destination); };
+  co_return call_in_mode(to, term.mode, apply, destination, make_call);
 }
 
 auto convert_send(Converter& to, const lambda::Node& node, Destination destination) -> Conversion {
@@ -101,10 +104,11 @@ auto convert_send(Converter& to, const lambda::Node& node, Destination destinati
   if (!to.reachable()) co_return object;
   to.move_to(node);
   args.insert(args.begin(), object);
-  const Simple result = to.call({.kind = term.on_self ? CallKind::self_method : CallKind::public_method,
-                                 .callee = method,
-                                 .args = to.terms().list(args)},
-                                destination);
+  const Apply apply{.kind = term.on_self ? CallKind::self_method : CallKind::public_method,
+                    .callee = method,
+                    .args = to.terms().list(args)};
+  const auto make_call = [&](const Apply& call) { return to.call(call, destination); };
+  const Simple result = call_in_mode(to, term.mode, apply, destination, make_call);
   to.step(Rule::convert_call, [&](Phrasebook& words) {
     return words.say("The method is looked up in the table of {0} when the call runs.", object);
   });

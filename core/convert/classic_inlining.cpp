@@ -15,7 +15,7 @@ class Substitution {
         terms_(to.terms()),
         renaming_(
             terms_, terms_[callee].body,
-            {apply.return_cont, apply.exn_cont, apply.exn_args, terms_.add(Inlining{callee, to.origin})}) {
+            InlinedAt::call(apply, terms_.add(Inlining{callee, to.origin}))) {
     const Body& body = renaming_.body();
     substitutes_[renaming_(body.my_closure)] = apply.callee;
     for (uint32_t i = 0; i < body.params.size; ++i)

@@ -13,7 +13,9 @@ auto allocate_statically(Converter& to, const Primitive& primitive, std::span<co
   if (primitive.op != Op::make_block || primitive.mutability == Mutability::mutable_) return {};
   const bool is_constant =
       primitive.mutability == Mutability::immutable && std::ranges::none_of(args, &Simple::is_var);
-  if (!(is_constant || to.runs_once()) || !to.gate.allow(Rule::classic_static_block)) return {};
+  // The fields of a block on the stack may be there too, and static data must not point to them.
+  const bool is_made_once = to.runs_once() && !to.allocation_region;
+  if (!(is_constant || is_made_once) || !to.gate.allow(Rule::classic_static_block)) return {};
 
   const StaticData data{.kind = primitive.kind,
                         .mutability = primitive.mutability,

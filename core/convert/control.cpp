@@ -14,13 +14,17 @@ auto convert_catch(Converter& to, const lambda::Node& node, Destination destinat
     params.push_back(to.new_variable(ident));
     to.values[ident] = params.back();
   }
+  const OpenRegion left = term.is_exclave ? step_out_of_region(to, destination) : OpenRegion{};
   const ContId handler = to.bind("shared", Entries::many, params);
+  if (left.region) to.body().regions.push_back(left);
   to.exits[term.label] = handler;
   to.step(Rule::convert_catch, [&](Phrasebook& words) {
     return words.say("Code that several branches share becomes the continuation {0}.", handler);
   });
   co_await convert(to, term.body, destination);
+  if (left.region) to.body().regions.pop_back();
   if (enter_handler(to, handler)) co_await convert(to, term.handler, destination);
+  if (left.region) to.body().regions.push_back(left);
   co_return Simple{};
 }
 
@@ -41,6 +45,7 @@ auto convert_try(Converter& to, const lambda::Node& node, Destination destinatio
   const auto& term = std::get<lambda::Try>(node.form);
   const VarId exception = to.new_variable(term.exception);
   to.values[term.exception] = exception;
+  const OpenRegion region = term.has_region ? begin_region(to, true) : OpenRegion{};
   const ContId handler = to.bind_exception_handler(exception);
   const ContId body = to.bind("try_body", Entries::one);
   to.terminate(to.jump_to(body, {}, {.action = Trap::Action::push, .handler = handler}));
@@ -52,6 +57,7 @@ auto convert_try(Converter& to, const lambda::Node& node, Destination destinatio
 
   to.enter(body);
   to.body().traps.push_back(handler);
+  if (term.has_region) to.body().regions.push_back(region);
   const Destination inside{.subkind = destination.subkind};
   const Simple value = co_await convert(to, term.body, inside);
   if (to.reachable()) {
@@ -61,10 +67,12 @@ auto convert_try(Converter& to, const lambda::Node& node, Destination destinatio
                        handler, value, destination.cont);
     });
   }
+  if (term.has_region) to.body().regions.pop_back();
   to.body().traps.pop_back();
 
-  if (enter_handler(to, handler)) co_await convert(to, term.handler, destination);
-  co_return Simple{};
+  if (!enter_handler(to, handler)) co_return Simple{};
+  if (term.has_region) end_region(to, region);
+  co_return co_await convert(to, term.handler, destination);
 }
 
 namespace {

@@ -38,7 +38,9 @@ Converter::Converter(Terms& terms, const lambda::Unit& source, Gate& gate, trace
       source_(source),
       first_span_(import_spans(terms, source)),
       first_subkind_(import_subkinds(terms, source)),
-      labels_(terms.next_id<Continuation>()) {}
+      labels_(terms.next_id<Continuation>()) {
+  terms.has_stack_values = terms.has_stack_values || source.has_stack_values;
+}
 
 auto Converter::span_of(lambda::PlaceId place) const -> SpanId {
   return place ? SpanId{first_span_.index + place.index} : SpanId{};
@@ -58,7 +60,8 @@ auto Converter::new_variable(lambda::IdentId id) -> VarId {
   return terms_.add(Variable{.name = name_of(id),
                              .span = span_of(ident.place),
                              .subkind = subkind_of(ident.shape),
-                             .user_visible = ident.user_visible});
+                             .user_visible = ident.user_visible,
+ .on_heap = ident.on_heap});
 }
 
 auto Converter::new_variable(const Destination& destination, Kind kind) -> VarId {
@@ -78,7 +81,7 @@ void Converter::refuse(std::string message) {
 auto Converter::bind(Handler handler, Entries entries, std::span<const VarId> params, bool recursive)
     -> ContId {
   const auto& mutables = body().mutables;
-  labels_[handler.cont] = {size_of(mutables), size_of(body().traps), entries};
+  labels_[handler.cont] = {size_of(mutables), size_of(body().traps), size_of(body().regions), entries};
   if (entries == Entries::one || mutables.empty()) {
     handler.params = terms_.list(params);
   } else {
@@ -142,6 +145,11 @@ auto Converter::jump_to(ContId cont, std::span<const Simple> args, Trap trap) ->
 }
 
 void Converter::jump(ContId cont, std::span<const Simple> args) {
+  const auto& regions = body().regions;
+  if (labels_[cont].region_depth > regions.size()) refuse("This jumps into a region that has ended");
+  for (size_t i = regions.size(); i-- > labels_[cont].region_depth;) {
+    if (!regions[i].is_try) end_region(*this, regions[i]);
+  }
   // A jump pops one handler at most, so leaving several `try`s takes a continuation for each.
   const auto leaving = std::span(body().traps).subspan(labels_[cont].trap_depth);
   const auto pop = [](ContId handler) { return Trap{.action = Trap::Action::pop, .handler = handler}; };

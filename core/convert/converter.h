@@ -31,6 +31,13 @@ struct OpenSet {
   tsl::robin_map<VarId, ValueSlotId> slots{};
 };
 
+// A region and its ghost.
+struct OpenRegion {
+  Simple region{};
+  Simple ghost{};
+  bool is_try = false;
+};
+
 // A function, or the toplevel, whose body is being converted.
 struct OpenBody {
   BodyBuilder builder;
@@ -42,6 +49,8 @@ struct OpenBody {
   tsl::robin_map<VarId, Simple> projections{};  // What outer variables are called in here.
   std::vector<lambda::IdentId> mutables{};      // Those in scope, outermost first.
   std::vector<ContId> traps{};                  // The handlers of the enclosing `try`s.
+  std::vector<OpenRegion> regions{};            // Those begun in this body, outermost first.
+  OpenRegion callers_region{};                  // Bound when it is first needed.
   uint32_t loop_depth = 0;
 };
 
@@ -80,8 +89,11 @@ class Converter final : public Builder {
   auto enter(ContId cont) -> bool;
   // The jump to a continuation at the same depth of `try`s, or pushing or popping one.
   auto jump_to(ContId cont, std::span<const Simple> args = {}, Trap trap = {}) -> Jump;
-  auto is_at_same_depth(ContId cont) -> bool { return labels_[cont].trap_depth == body().traps.size(); }
-  // Leaves any `try`s on the way.
+  auto is_at_same_depth(ContId cont) -> bool {
+    return labels_[cont].trap_depth == body().traps.size() && labels_[cont].region_depth == body().regions.size();
+  }
+  auto lies_outside_region(ContId cont) -> bool { return labels_[cont].region_depth < body().regions.size(); }
+  // Leaves any `try`s and regions on the way.
   void jump(ContId cont, std::span<const Simple> args = {});
   void raise(Simple exception, RaiseKind kind);
   void branch(Simple condition, const Jump& if_one, const Jump& if_zero);
@@ -124,11 +136,13 @@ class Converter final : public Builder {
   SideTable<lambda::ExitId, ContId> exits;
   lambda::NodeId module_block_node{};
   Destination call_destination{};  // For a call that lowering makes; it never has a continuation.
+  Simple allocation_region{};      // For what lowering allocates, if that is to be on the stack.
 
  private:
   struct Label {
     uint32_t mutable_count = 0;
     uint32_t trap_depth = 0;
+    uint32_t region_depth = 0;
     Entries entries = Entries::many;
     Range<Simple> mutables_at_entry{};
   };
@@ -187,6 +201,18 @@ auto convert_switch(Converter& to, const lambda::Node& node, Destination destina
 auto convert_string_switch(Converter& to, const lambda::Node& node, Destination destination) -> Conversion;
 // Enters a handler, with a step that says so or says that it is dropped.
 auto enter_handler(Converter& to, ContId cont) -> bool;
+
+// regions.cpp. The two forms need a destination with a continuation.
+auto current_region(Converter& to) -> OpenRegion;
+auto begin_region(Converter& to, bool is_try) -> OpenRegion;
+void end_region(Converter& to, const OpenRegion& region);
+// Takes the innermost region off the stack for something that runs after its end, and gives it.
+auto step_out_of_region(Converter& to, const Destination& destination) -> OpenRegion;
+auto convert_region(Converter& to, const lambda::Node& node, Destination destination) -> Conversion;
+auto convert_exclave(Converter& to, const lambda::Node& node, Destination destination) -> Conversion;
+// Has `make_call` make the call, with the regions that its mode asks for.
+auto call_in_mode(Converter& to, lambda::CallMode mode, Apply apply, const Destination& destination,
+                  const std::function<Simple(const Apply&)>& make_call) -> Simple;
 
 // control.cpp. So do the first two of these.
 auto convert_catch(Converter& to, const lambda::Node& node, Destination destination) -> Conversion;

@@ -72,10 +72,12 @@ auto convert_operation(Converter& to, const lambda::Node& node, Destination dest
     co_return to.unit_value();
   }
 
+  if (operation.primitive.is_local) to.allocation_region = current_region(to).region;
   const VarId first_temporary = to.terms().next_id<Variable>();
   const trace::NodeId row_before = to.body().builder.last_row();
   to.call_destination = {.subkind = destination.subkind};
   const Simple value = lower_primitive(to, operation.primitive, args);
+  to.allocation_region = {};
   adopt_name(to, value, first_temporary, destination.ident);
   if (first_temporary != to.terms().next_id<Variable>()) {
     to.step(Rule::convert_primitive, [&](Phrasebook& words) {
@@ -190,6 +192,8 @@ auto convert(Converter& to, lambda::NodeId id, Destination destination) -> Conve
       [&](const lambda::StringSwitch&) { return branching(convert_string_switch); },
       [&](const lambda::Catch&) { return branching(convert_catch); },
       [&](const lambda::Try&) { return branching(convert_try); },
+      [&](const lambda::Region&) { return branching(convert_region); },
+      [&](const lambda::Exclave&) { return branching(convert_exclave); },
       [&](const lambda::Exit&) { return convert_exit(to, node); },
       [&](const lambda::While&) { return delivering(convert_while(to, node)); },
       [&](const lambda::For&) { return delivering(convert_for(to, node)); },

@@ -33,7 +33,8 @@ auto Converter::emit(const Primitive& primitive, std::span<const Simple> args) -
     if (const Simple known = simplify_classically(*this, primitive, args)) return known;
   }
   const VarId var = new_variable("t", result_kind(primitive));
-  body().builder.append({LetPrimitive{var, primitive, terms_.list(args)}, origin});
+  const Simple region = can_allocate_on_stack(primitive.op) ? allocation_region : Simple{};
+  body().builder.append({LetPrimitive{var, primitive, terms_.list(args), region}, origin});
 
   if (primitive.op == Op::make_block && primitive.kind == Kind::value &&
       primitive.mutability == Mutability::immutable) {

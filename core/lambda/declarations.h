@@ -33,7 +33,4 @@ class Declarations {
   tsl::robin_map<uint64_t, ExternalId, MixedHash> externals_;
 };
 
-// A number, a string or a block of constants.
-auto read_constant(Scanner& scanner, Unit& unit) -> ConstantId;
-
 }  // namespace flambdascope::lambda

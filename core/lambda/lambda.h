@@ -44,6 +44,7 @@ struct Ident {
   PlaceId place{};
   ShapeId shape{};
   bool user_visible = false;  // Written in the source, as opposed to invented by the translator.
+  bool on_heap = false;       // A parameter whose mode rules out a value on the stack.
 };
 
 struct Constant {
@@ -64,11 +65,17 @@ struct MutableVar {
 struct Literal {
   ConstantId constant;
 };
+// What a call has to do with regions.
+struct CallMode {
+  bool is_local = false;       // Its result may be on the stack.
+  bool closes_region = false;  // It is in tail position, so the region around it ends first.
+};
 struct Apply {
   NodeId function;
   Range<NodeId> args;
   InlineAttribute inlined{};
   Request specialised = Request::by_default;
+  CallMode mode{};
 };
 struct Function {
   Range<IdentId> params;
@@ -80,6 +87,7 @@ struct Function {
   bool tupled = false;
   bool stub = false;
   bool is_functor = false;
+  bool is_local = false;  // Its closure is on the stack.
   Range<char> text{};  // Where it stands in the Lambda text.
 };
 struct Let {
@@ -109,6 +117,7 @@ struct Switch {
   Range<Case> constants{};
   Range<Case> blocks{};
   NodeId otherwise{};
+  bool is_open = false;  // The type may have more constructors than the counts say.
 };
 struct StringSwitch {
   NodeId scrutinee;
@@ -124,11 +133,13 @@ struct Catch {
   ExitId label;
   Range<IdentId> params;
   NodeId handler;
+  bool is_exclave = false;  // The handler runs after the end of the region around the catch.
 };
 struct Try {
   NodeId body;
   IdentId exception;
   NodeId handler;
+  bool has_region = false;  // The body puts values on the stack, which the handler frees.
 };
 // The condition is a boolean: the immediate 0 or 1.
 struct If {
@@ -161,11 +172,20 @@ struct Send {
   NodeId method;
   Range<NodeId> args;
   bool on_self = false;
+  CallMode mode{};
+};
+// What the body puts on the stack is freed when it ends.
+struct Region {
+  NodeId body;
+};
+// In tail position of a region: ends it, and runs the body in the region around that.
+struct Exclave {
+  NodeId body;
 };
 
 struct Node {
   std::variant<Var, MutableVar, Literal, Apply, Function, Let, LetRec, Operation, Switch, StringSwitch, Exit,
-               Catch, Try, If, Sequence, While, For, Assign, Send>
+               Catch, Try, If, Sequence, While, For, Assign, Send, Region, Exclave>
       form;
   PlaceId place{};
 };
@@ -178,6 +198,8 @@ struct Unit {
   NodeId body;
   uint32_t field_count = 0;
   uint32_t exit_count = 0;
+  bool is_foreign = false;  // Another compiler made it, so what it imports is not the bundled library.
+  bool has_stack_values = false;
 
   Interner strings;
   Store<Node> nodes;

@@ -123,6 +123,7 @@ struct Primitive {
   bool unsafe : 1 = false;       // The index or divisor is not checked.
   bool immediate : 1 = false;    // The value read or stored is no pointer.
   bool initialises : 1 = false;  // A store into a field that is not yet filled.
+  bool is_local : 1 = false;     // What it allocates is on the stack.
   int64_t index = 0;
   // On a field access or a block, what the source calls the field or constructor, if that is known.
   StringId name{};

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "lambda/constants.h"
 #include "lambda/declarations.h"
+#include "lambda/forms.h"
 #include "lambda/primitive_syntax.h"
-#include "lambda/scopes.h"
-#include "support/recursion.h"
 
 namespace flambdascope::lambda {
 namespace {
@@ -34,10 +34,9 @@ auto apply_request(Scanner& scanner, std::string_view flag, InlineAttribute& inl
   return true;
 }
 
-// A method for a form starts after its head, and reads up to and including its closing bracket.
-class Reader {
+class Reader final : FormReader {
  public:
-  Reader(std::string_view text, std::string_view file) : text_(text.data()), scanner_(text, file) {}
+  Reader(std::string_view text, std::string_view file) : FormReader(Scanner(text, file), Scopes::Stamps::unique), text_(text.data()) {}
 
   auto read() -> Unit {
     if (!scanner_.accept('(') || !scanner_.accept_keyword("unit")) {
@@ -54,9 +53,7 @@ class Reader {
   }
 
  private:
-  using Reading = Recursion<NodeId>;
-
-  auto expression() -> Reading {
+  auto expression() -> Reading override {
     const auto opening = scanner_.mark();
     if (!scanner_.accept('(')) return Reading::ready(leaf());
     const auto start = scanner_.mark();
@@ -107,7 +104,7 @@ class Reader {
     return scanner_.adjacent_natural();
   }
 
-  auto variable() -> IdentId {
+  auto variable() -> IdentId override {
     const auto start = scanner_.mark();
     const auto name = scanner_.name();
     return scopes_.resolve(start, name, stamp());
@@ -122,7 +119,7 @@ class Reader {
     return scanner_.accept_adjacent("::") ? declarations_.read_shape_name() : ShapeId{};
   }
 
-  auto binder() -> IdentId {
+  auto binder() -> IdentId override {
     const auto start = scanner_.mark();
     Ident ident{.name = unit_.strings.intern(scanner_.name())};
     const uint32_t number = stamp();
@@ -139,42 +136,12 @@ class Reader {
     return unit_.ident_lists.add(binders_);
   }
 
-  void enter(Range<IdentId> idents) {
-    for (const IdentId ident : unit_.ident_lists[idents]) scopes_.enter(ident);
-  }
-  void leave(Range<IdentId> idents) {
-    for (const IdentId ident : unit_.ident_lists[idents]) scopes_.leave(ident);
-  }
-
   template <class Apply>
   void flags(const Apply& apply_flag) {
     while (scanner_.accept_adjacent('.')) {
       const auto flag = scanner_.adjacent_word();
       if (!apply_flag(flag)) scanner_.fail_at(flag.data(), "This flag does not belong here.");
     }
-  }
-
-  template <class Form>
-  auto add(const Form& form, PlaceId place = {}) -> NodeId {
-    return unit_.nodes.add({form, place});
-  }
-  template <class Form>
-  auto close(const Form& form, PlaceId place) -> NodeId {
-    scanner_.expect(')');
-    return add(form, place);
-  }
-  auto place_of(NodeId node) const -> PlaceId { return unit_.nodes[node].place; }
-
-  // Reads expressions up to a closing bracket.
-  auto operands() -> Recursion<Range<NodeId>> {
-    const size_t first = pending_.size();
-    while (!scanner_.accept(')')) {
-      const NodeId node = co_await expression();
-      pending_.push_back(node);
-    }
-    const auto nodes = unit_.node_lists.add(std::span(pending_).subspan(first));
-    pending_.resize(first);
-    co_return nodes;
   }
 
   void read_payload(const PrimitiveSyntax& syntax, Primitive& primitive) {
@@ -199,10 +166,7 @@ class Reader {
     int64_t arity = syntax.arity;
     if (primitive.op == Op::external_call) arity = unit_.externals[primitive.external].params.size;
     if (primitive.op == Op::bigarray_load || primitive.op == Op::bigarray_set) arity += primitive.index;
-    if (arity != operation.args.size) {
-      scanner_.fail_at(
-          start, fmt::format("This primitive takes {} argument(s), not {}.", arity, operation.args.size));
-    }
+    expect_arity(start, operation, arity);
   }
 
   auto operation(Scanner::Mark start, const PrimitiveSyntax& syntax) -> Reading {
@@ -239,11 +203,7 @@ class Reader {
     form.params = binders();
     if (form.params.empty()) scanner_.fail_at(start, "A function needs a parameter.");
     form.result = shape();
-    scopes_.enter_function();
-    enter(form.params);
-    form.body = co_await expression();
-    leave(form.params);
-    scopes_.leave_function();
+    form.body = co_await function_body(form.params);
     form.text = {static_cast<uint32_t>(opening - text_),
                  static_cast<uint32_t>(scanner_.mark() + 1 - opening)};
     co_return close(form, at);
@@ -260,14 +220,7 @@ class Reader {
       scopes_.enter(form.ident, form.is_mutable);
       pending_.push_back(add(form, unit_.idents[form.ident].place));
     }
-    NodeId body = co_await expression();
-    scanner_.expect(')');
-    for (; pending_.size() > first; pending_.pop_back()) {
-      auto& form = std::get<Let>(unit_.nodes[pending_.back()].form);
-      scopes_.leave(form.ident);
-      form.body = std::exchange(body, pending_.back());
-    }
-    co_return body;
+    co_return co_await let_body(first);
   }
 
   auto let_rec() -> Reading {
@@ -290,23 +243,6 @@ class Reader {
     co_return close(form, unit_.idents[unit_.ident_lists[form.idents].front()].place);
   }
 
-  auto sequence() -> Reading {
-    if (scanner_.peek() == ')') scanner_.fail_expecting("an expression");
-    const auto range = co_await operands();
-    const auto steps = unit_.node_lists[range];
-    NodeId rest = steps.back();
-    for (size_t i = steps.size() - 1; i-- > 0;) rest = add(Sequence{steps[i], rest});
-    co_return rest;
-  }
-
-  auto conditional() -> Reading {
-    If form{};
-    form.condition = co_await expression();
-    form.then = co_await expression();
-    form.otherwise = co_await expression();
-    co_return close(form, place_of(form.condition));
-  }
-
   auto case_key(std::string_view keyword, uint32_t count) -> int64_t {
     if (keyword == "string") return unit_.strings.intern(scanner_.string()).index;
     const auto start = scanner_.mark();
@@ -324,15 +260,7 @@ class Reader {
       const NodeId body = co_await expression();
       found.push_back({key, body});
     }
-    std::ranges::sort(found, {}, &Case::key);
-    if (std::ranges::adjacent_find(found, {}, &Case::key) != found.end()) {
-      scanner_.fail_at(start, "This switch has the same case twice.");
-    }
-    if (keyword == "string") {
-      std::ranges::sort(found, {},
-                        [&](const Case& c) { return unit_.strings[StringId{static_cast<uint32_t>(c.key)}]; });
-    }
-    co_return unit_.cases.add(found);
+    co_return sorted_cases(start, found, keyword == "string");
   }
 
   auto default_case() -> Reading {
@@ -383,24 +311,6 @@ class Reader {
     co_return close(form, {});
   }
 
-  auto try_with() -> Reading {
-    Try form{};
-    form.body = co_await expression();
-    scanner_.expect_keyword("with");
-    form.exception = binder();
-    scopes_.enter(form.exception);
-    form.handler = co_await expression();
-    scopes_.leave(form.exception);
-    co_return close(form, place_of(form.body));
-  }
-
-  auto while_loop() -> Reading {
-    While form{};
-    form.condition = co_await expression();
-    form.body = co_await expression();
-    co_return close(form, place_of(form.condition));
-  }
-
   auto for_loop() -> Reading {
     For form{};
     form.downwards = scanner_.accept_adjacent(".down");
@@ -411,15 +321,6 @@ class Reader {
     form.body = co_await expression();
     scopes_.leave(form.counter);
     co_return close(form, unit_.idents[form.counter].place);
-  }
-
-  auto assign() -> Reading {
-    Assign form{};
-    const auto start = scanner_.mark();
-    form.ident = variable();
-    if (!scopes_.is_mutable(form.ident)) scanner_.fail_at(start, "This variable is not mutable.");
-    form.value = co_await expression();
-    co_return close(form, place_of(form.value));
   }
 
   auto send() -> Reading {
@@ -433,15 +334,16 @@ class Reader {
   }
 
   const char* text_;
-  Scanner scanner_;
-  Unit unit_;
   Declarations declarations_{scanner_, unit_};
-  Scopes scopes_{scanner_, unit_};
-  std::vector<NodeId> pending_;  // The operands and lets of the forms that are still open.
   std::vector<IdentId> binders_;
 };
 
 }  // namespace
+
+auto is_drivers_text(std::string_view text) -> bool {
+  Scanner scanner(text, {});
+  return scanner.accept('(') && scanner.accept_keyword("unit");
+}
 
 auto read_unit(std::string_view text, std::string_view file) -> Unit { return Reader(text, file).read(); }
 

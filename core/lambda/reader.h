@@ -11,4 +11,7 @@ namespace flambdascope::lambda {
 // number of arguments.
 auto read_unit(std::string_view text, std::string_view file) -> Unit;
 
+// As opposed to another compiler's dump.
+auto is_drivers_text(std::string_view text) -> bool;
+
 }  // namespace flambdascope::lambda

@@ -21,7 +21,7 @@ constexpr auto set_of(std::string_view characters) -> CharacterSet {
 
 constexpr auto in_name = set_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_'*");
 constexpr auto ends_word = set_of(" \n\r\t()[]@.:");
-constexpr auto ends_number = set_of(" \n\r\t()[]@:");
+constexpr auto ends_number = set_of(" \n\r\t()[]@:|");
 
 auto has(const CharacterSet& set, char c) -> bool { return set[static_cast<uint8_t>(c)]; }
 auto is_digit(char c) -> bool { return c >= '0' && c <= '9'; }
@@ -76,8 +76,8 @@ auto Scanner::name() -> std::string_view {
 }
 
 auto Scanner::escape() -> char {
-  static constexpr std::string_view letters = "ntrb\\\"";
-  static constexpr std::string_view meanings = "\n\t\r\b\\\"";
+  static constexpr std::string_view letters = "ntrb\\\"'";
+  static constexpr std::string_view meanings = "\n\t\r\b\\\"'";
   const Mark backslash = next_ - 1;
   if (const size_t letter = letters.find(peek_adjacent()); letter != std::string_view::npos) {
     ++next_;
@@ -104,6 +104,15 @@ auto Scanner::string() -> std::string_view {
     unescaped_ += c == '\\' ? escape() : c;
   }
   return unescaped_;
+}
+
+auto Scanner::character() -> char {
+  expect('\'');
+  if (next_ == end_) fail_expecting("a character");
+  const char first = *next_++;
+  const char c = first == '\\' ? escape() : first;
+  if (!accept_adjacent('\'')) fail_expecting("the end of the character");
+  return c;
 }
 
 auto Scanner::integer() -> int64_t {

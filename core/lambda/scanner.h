@@ -44,6 +44,8 @@ class Scanner {
   // An identifier, or any text in quotes. The view lasts until the next name or string.
   auto name() -> std::string_view;
   auto string() -> std::string_view;
+  // As in `'a'` or `'\n'`.
+  auto character() -> char;
   auto integer() -> int64_t;
   auto natural(uint32_t limit = UINT32_MAX) -> uint32_t {
     peek();
@@ -58,14 +60,16 @@ class Scanner {
     peek();
     return next_;
   }
+  auto rest() const -> std::string_view { return {next_, end_}; }
   void return_to(Mark mark) { next_ = mark; }
 
   // The error's place is the token that starts at `mark`, or the next one.
   [[noreturn]] void fail_at(Mark mark, std::string message) const;
   [[noreturn]] void fail_expecting(std::string_view expected);
 
- private:
   static auto is_space(char c) -> bool { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+
+ private:
   auto escape() -> char;
 
   const char* start_;

@@ -3,26 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <map>
 #include <ranges>
 #include <set>
 
 #include "convert/convert.h"
 #include "lambda/reader.h"
+#include "pipeline/inputs.h"
+#include "pipeline/timed.h"
 #include "simplify/simplify.h"
 
 namespace flambdascope {
 namespace {
-
-// Adds the time that `work` takes to `milliseconds`.
-template <class Work>
-auto timed(double& milliseconds, Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  auto result = work();
-  milliseconds += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-  return result;
-}
 
 auto inlining_parameters_of(const Options& options) -> InliningParameters {
   InliningParameters parameters = default_inlining_parameters(options.level);
@@ -62,7 +54,7 @@ class UnitCompiler {
       : result_(result),
         types_(std::move(library_types)),
         options_(options),
-        gate_(options.level, options.disabled, options.rewrite_limit),
+        gate_(options.level, options.disabled, options.rewrite_limit, options.enabled),
         settings_{inlining_parameters_of(options), options.phantom_lets} {
     result.firings = gate_.firings();
     if (!options.trace) return;
@@ -73,15 +65,17 @@ class UnitCompiler {
     };
   }
 
-  void add(const lambda::Unit& source) {
+  void add(const Program::Unit& given) {
+    const lambda::Unit& source = given.lambda;
     Terms& terms = result_.terms;
     const bool is_classic = options_.level == Level::classic;
     Unit unit = timed(result_.timings.convert, [&] {
+      if (given.make_raw) return given.make_raw(terms, recorder_.get());
       return convert_unit(terms, source, gate_, recorder_.get(), is_classic ? &types_ : nullptr);
     });
     // Classic mode optimises as it converts, so the raw term that it is checked against is made apart.
     Gate plain(Level::o1);
-    const Unit raw = is_classic ? convert_unit(terms, source, plain, nullptr) : unit;
+    const Unit raw = is_classic && !given.make_raw ? convert_unit(terms, source, plain, nullptr) : unit;
     for (settings_.round = 0; !is_classic && settings_.round < options_.rounds; ++settings_.round) {
       settings_.is_last_round = settings_.round + 1 == options_.rounds;
       unit = timed(result_.timings.simplify,
@@ -110,6 +104,9 @@ class Compiler::State {
   // The library with all that the program reaches, and those units in link order.
   auto library_for(const Program& program, const Options& options)
       -> std::pair<const SimplifiedLibrary*, std::vector<Unit>> {
+    // Another compiler numbers the fields of its library differently, so ours must not even be known.
+    if (std::ranges::any_of(program.units, [](const Program::Unit& unit) { return unit.lambda.is_foreign; }))
+      return {&no_library_.emplace(SimplifiedLibrary{Terms(options.width)}), {}};
     if (link_order_.empty()) link_order_ = library_.unit_names();
     const Level level = options.level == Level::max ? Level::max : Level::o3;
     auto& simplified =
@@ -159,6 +156,7 @@ class Compiler::State {
   Library& library_;
   std::vector<std::string> link_order_;
   std::map<std::pair<Width, Level>, SimplifiedLibrary> libraries_;
+  std::optional<SimplifiedLibrary> no_library_;
 };
 
 auto Program::has_errors() const -> bool {
@@ -171,21 +169,8 @@ Compiler::~Compiler() = default;
 
 auto Compiler::read(std::span<const SourceFile> files) -> Program {
   Program program;
-  const auto read_lambda = [&](std::string text, const std::string& file) {
-    lambda::Unit unit = timed(program.timings.read, [&] { return lambda::read_unit(text, file); });
-    program.units.push_back({std::move(text), std::move(unit)});
-  };
-  const auto is_lambda = [](const SourceFile& file) { return extension_of(file.name) == ".lambda"; };
-
   try {
-    if (std::ranges::all_of(files, is_lambda)) {
-      for (const SourceFile& file : files) read_lambda(file.text, file.name);
-      return program;
-    }
-    FrontEndResult translated =
-        timed(program.timings.frontend, [&] { return state_->front_end.translate(files); });
-    program.diagnostics = std::move(translated.diagnostics);
-    for (LambdaText& unit : translated.units) read_lambda(std::move(unit.text), unit.file);
+    read_inputs(state_->front_end, files, program);
   } catch (const InputError& error) {
     program.diagnostics.push_back(error.diagnostic());
   }
@@ -202,7 +187,7 @@ auto Compiler::compile(const Program& program, const Options& options, const Tra
                        .library = found.second};
     result.timings = timings;
     UnitCompiler compiler(result, library.types, options, tracing, is_narrowed);
-    for (const Program::Unit& source : program.units) compiler.add(source.lambda);
+    for (const Program::Unit& source : program.units) compiler.add(source);
     return result;
   };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,6 +26,8 @@ struct Program {
   struct Unit {
     std::string text;
     lambda::Unit lambda;
+    // For a unit that is given as terms. Its `lambda` then has no body, and only names it and its imports.
+    std::function<flambdascope::Unit(Terms&, trace::Recorder*)> make_raw{};
   };
   std::vector<Unit> units;  // In link order.
   std::vector<Diagnostic> diagnostics;

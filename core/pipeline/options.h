@@ -20,6 +20,7 @@ struct Options {
   std::vector<std::optional<double>> inlining_parameters{};
   uint32_t rounds = 1;
   bool phantom_lets = false;
+  RuleSet enabled{};  // Rules of a higher level that are on all the same.
 
   static constexpr uint32_t most_rounds = 10;
 };

@@ -37,8 +37,12 @@ auto simplify_allocation(Binding& let) -> bool {
   }
   if (data.mutability == Mutability::unique)
     return lift_data(let, data) || let.stay(s.types.of_data(s.terms, data));
+  // A value on the heap can stand for one on the stack, but not the other way round.
+  const auto offer_for_reuse = [&] {
+    if (!let.region()) s.env.add_cse(let.operation(), let.var);
+  };
   return reuse_common_subexpression(let) || lift_data(let, data) ||
-         let.stay(s.types.of_data(s.terms, data), [&] { s.env.add_cse(let.operation(), let.var); });
+         let.stay(s.types.of_data(s.terms, data), offer_for_reuse);
 }
 
 }  // namespace flambdascope

@@ -63,7 +63,9 @@ auto over_apply(Simplifier& s, Apply apply, CodeId code, uint32_t arity) -> Curs
                      .args = terms.list(args.subspan(arity)),
                      .return_cont = apply.return_cont,
                      .exn_cont = apply.exn_cont,
-                     .exn_args = terms.list(terms[apply.exn_args])};
+                     .exn_args = terms.list(terms[apply.exn_args]),
+.region = apply.region,
+.ghost_region = apply.ghost_region};
   const Handler rest{s.new_continuation("next"), terms.list({function}), terms.add(Expr{{}, second, origin})};
   apply.args = terms.list(args.first(arity));
   apply.return_cont = rest.cont;

@@ -18,6 +18,10 @@ Binding::Binding(Simplifier& simplifier, const Item& item) : s(simplifier), item
     has_substitutions_ = has_substitutions_ || best != arg;
     arg = best;
   }
+  if (let.region && s.canonical(let.region) != let.region) {
+    std::get<LetPrimitive>(item_.statement.form).region = s.canonical(let.region);
+    s.redraw(item_);
+  }
 }
 
 auto Binding::operation() -> OperationId {

@@ -18,6 +18,7 @@ class Binding {
 
   auto origin() const -> Origin { return item_.statement.origin; }
   auto operands() const -> Range<Simple> { return std::get<LetPrimitive>(item_.statement.form).args; }
+  auto region() const -> Simple { return std::get<LetPrimitive>(item_.statement.form).region; }
   auto operation() -> OperationId;
   auto is_unreachable() const -> bool { return is_unreachable_; }
 

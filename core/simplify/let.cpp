@@ -69,8 +69,13 @@ auto simplify_primitive(Binding& let) -> bool {
     case Op::block_set:
     case Op::array_set:
     case Op::bytes_set:
+    case Op::end_region:
+    case Op::end_try_region:
     case Op::poll:
       return let.stay(let.s.terms.tagged(0));
+    case Op::my_region:
+    case Op::begin_region:
+    case Op::begin_try_region:
     case Op::opaque:
     case Op::atomic_load:
     case Op::atomic_exchange:

@@ -46,6 +46,8 @@ void add_inverse_equation(Binding& let) {
   const Simple part = let.var;
   if (let.primitive.op == Op::untag_imm)
     return s.env.add_cse(s.store.intern({.op = Op::tag_imm}, {&part, 1}), whole);
+  // The copy may be meant to outlive the original's region.
+  if (s.terms.may_be_on_stack(whole)) return;
   if (let.primitive.op == Op::unbox_number) {
     return s.env.add_cse(s.store.intern({.op = Op::box_number, .kind = let.primitive.kind}, {&part, 1}),
                          whole);

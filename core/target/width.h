@@ -19,9 +19,9 @@ constexpr auto word_bits(Width width) -> int { return width == Width::bits64 ? 6
 constexpr auto int_bits(Width width) -> int { return width == Width::js ? 32 : word_bits(width) - 1; }
 
 // What a register holds: an OCaml value, or a naked number that the collector must not look at.
-// In arithmetic, `value` means a tagged integer.
-enum class Kind : uint8_t { value, immediate, float64, int32, int64, nativeint };
-inline constexpr uint32_t kind_count = 6;
+// In arithmetic, `value` means a tagged integer. A region is a mark on the stack of local allocations.
+enum class Kind : uint8_t { value, immediate, float64, int32, int64, nativeint, region };
+inline constexpr uint32_t kind_count = 6;  // Of those that have constants, which a region has not.
 
 // The bits of an integer of the given kind.
 constexpr auto integer_bits(Kind kind, Width width) -> int {

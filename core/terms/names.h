@@ -48,6 +48,7 @@ struct Variable {
   uint32_t local = 0;  // Its position in `Body::variables`.
   Kind kind = Kind::value;
   bool user_visible = false;
+  bool on_heap = false;  // Its mode rules out a value on the stack.
 };
 
 struct Continuation {

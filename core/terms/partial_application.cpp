@@ -37,6 +37,16 @@ auto make_partial_application(Terms& terms, StringId unit, const Apply& apply, C
              .code = callee,
              .return_cont = body.return_cont,
              .exn_cont = body.exn_cont};
+  // Whoever calls the stub knows whether the result may be on the stack.
+  const auto callers_region = [&](bool ghost) -> Simple {
+    if (!terms.has_stack_values) return {};
+    const VarId var =
+        terms.add(Variable{.name = terms.intern(ghost ? "my_ghost_region" : "my_region"), .kind = Kind::region});
+    projections.push_back({LetPrimitive{var, {.op = Op::my_region, .ghost = ghost}}, origin});
+    return var;
+  };
+  call.region = callers_region(false);
+  call.ghost_region = callers_region(true);
   std::vector<Simple> args;
   for (const Simple arg : terms[apply.args]) args.push_back(inside_stub(arg));
   std::vector<VarId> params;
@@ -57,7 +67,7 @@ auto make_partial_application(Terms& terms, StringId unit, const Apply& apply, C
                  .body = body,
                  .result = full.result,
                  .stub = true});
-  return terms.add(SetOfClosures{terms.list({ClosureFunction{slot, stub}}), terms.list(captures)});
+  return terms.add(SetOfClosures{terms.list({ClosureFunction{slot, stub}}), terms.list(captures), apply.region});
 }
 
 }  // namespace flambdascope

@@ -51,6 +51,9 @@ auto write_barrier(const Primitive& primitive, uint32_t /*operands*/, Width /*wi
 auto float_array_test(const Primitive& primitive, uint32_t /*operands*/, Width /*width*/) -> int32_t {
   return primitive.generic ? 3 : 0;
 }
+auto unless_ghost(const Primitive& primitive, uint32_t /*operands*/, Width /*width*/) -> int32_t {
+  return primitive.ghost ? 0 : 1;
+}
 // A divisor of -1 is tested for, unless the operands are narrower than the register.
 auto overflow_test(const Primitive& primitive, uint32_t /*operands*/, Width width) -> int32_t {
   const bool wide = width == Width::bits64;
@@ -190,6 +193,12 @@ constexpr std::array rows = std::to_array<Row>({
 
   {OP(project_value_slot),    "%project_value_slot",    "captured {1} of {0}", on_value, pure, {1}},
   {OP(project_function_slot), "%project_function_slot", "sibling {1} of {0}",  on_value, pure, {1}},
+
+  {OP(my_region),        "%my_{ghost}region",        "my_{ghost}region",            takes({}, region),             reads_state, {0}},
+  {OP(begin_region),     "%begin_{ghost}region",     "begin_{ghost}region",         takes({}, region),             reads_state, {0, 0, 0, unless_ghost}},
+  {OP(begin_try_region), "%begin_try_{ghost}region", "begin_try_{ghost}region ({0*})", {any_count, {region}, region}, reads_state, {0, 0, 0, unless_ghost}},
+  {OP(end_region),       "%end_{ghost}region",       "end_{ghost}region {0}",       takes({region}, value),        anything,    {0, 0, 0, unless_ghost}},
+  {OP(end_try_region),   "%end_try_{ghost}region",   "end_try_{ghost}region {0}",   takes({region}, value),        anything,    {0, 0, 0, unless_ghost}},
 
   {OP(opaque),                 "%opaque{kind}",           "opaque {0}",                         takes({own}, own), anything, {0}},
   {OP(atomic_load),            "%atomic_load",            "atomic_get {0}",                     on_value, anything, {1}},

@@ -82,6 +82,13 @@ enum class Op : uint8_t {
   project_value_slot,     // `index` is a ValueSlotId.
   project_function_slot,  // `index` is a FunctionSlotId.
 
+  // Ending a region frees what has been put on the stack since it began. A `ghost` one frees nothing.
+  my_region,  // The caller's, or at toplevel the unit's, which never ends.
+  begin_region,
+  begin_try_region,  // (the region around it, if any). Only its exception handler ends it.
+  end_region,        // (region)
+  end_try_region,    // (region)
+
   opaque,
   atomic_load,
   atomic_exchange,
@@ -99,6 +106,7 @@ struct Primitive {
   bool immediate : 1 = false;                     // The value read or stored is known to be no pointer.
   bool initialises : 1 = false;                   // A store into a field that is not yet filled.
   bool generic : 1 = false;                       // array_length
+  bool ghost : 1 = false;                         // Regions.
   uint32_t index = 0;
   FunctionSlotId from{};
 
@@ -106,7 +114,7 @@ struct Primitive {
   // With `from`, tells primitives apart.
   constexpr auto key() const -> uint64_t {
     const uint32_t flags = uint32_t{is_unsigned} | (uint32_t{immediate} << 1U) |
-                           (uint32_t{initialises} << 2U) | (uint32_t{generic} << 3U);
+                           (uint32_t{initialises} << 2U) | (uint32_t{generic} << 3U) | (uint32_t{ghost} << 4U);
     return pair_key(index, static_cast<uint32_t>(op) | (static_cast<uint32_t>(kind) << 8U) |
                                (static_cast<uint32_t>(mutability) << 16U) | (flags << 24U));
   }
@@ -118,9 +126,15 @@ enum class Effects : uint8_t {
   arbitrary,
 };
 
+constexpr auto begins_region(Op op) -> bool { return op == Op::begin_region || op == Op::begin_try_region; }
+constexpr auto ends_region(Op op) -> bool { return op == Op::end_region || op == Op::end_try_region; }
+constexpr auto can_allocate_on_stack(Op op) -> bool {
+  return op == Op::make_block || op == Op::make_array || op == Op::box_number;
+}
+
 // What the primitive table says about a primitive.
 auto op_name(Op op) -> std::string_view;
-// Nothing for `make_block` and `make_array`, which take any number of operands.
+// Nothing for those that take a varying number of operands, such as `make_block`.
 auto operand_count(const Primitive& primitive) -> std::optional<uint32_t>;
 auto operand_kind(const Primitive& primitive, uint32_t position) -> Kind;
 auto result_kind(const Primitive& primitive) -> Kind;

@@ -8,7 +8,7 @@
 // Each primitive is described once, by a row of the table. primitive.h and spelling.h answer from it.
 namespace flambdascope::primitive_table {
 
-// The kind of an operand or a result. The first six are the kinds themselves.
+// The kind of an operand or a result. The first seven are the kinds themselves.
 enum class Slot : uint8_t {
   value,
   immediate,
@@ -16,6 +16,7 @@ enum class Slot : uint8_t {
   int32,
   int64,
   nativeint,
+  region,
   own,       // `Primitive::kind`.
   target,    // What a conversion converts to.
   accessed,  // What a string access of this many bits reads or writes.

@@ -58,12 +58,14 @@ auto Renaming::operator()(const Statement& statement) const -> Statement {
       [&](LetPrimitive& let) {
         let.var = rename(let.var);
         let.args = rename(let.args);
+        let.region = rename(let.region);
       },
       [&](LetPhantom& let) { let = {rename(let.var), let.primitive, rename(let.args)}; },
       [&](LetClosures& let) {
         SetOfClosures set = (*terms_)[let.set];
         set.captures = terms_->list((*terms_)[set.captures]);
         for (Capture& capture : terms_->edit(set.captures)) capture.value = rename(capture.value);
+        set.region = rename(set.region);
         let = {terms_->add(set), rename(let.names)};
       },
       [&](LetSymbol& let) { let.data.fields = rename(let.data.fields); }, [](LetCode&) {},
@@ -74,6 +76,12 @@ auto Renaming::operator()(const Statement& statement) const -> Statement {
           handler.params = rename(handler.params);
         }
       });
+  // A call that passes no region leaves the body to allocate where its new function does.
+  if (const auto* let = std::get_if<LetPrimitive>(&renamed.form);
+      let != nullptr && let->primitive.op == Op::my_region) {
+    if (const Simple passed = let->primitive.ghost ? call_.ghost_region : call_.region)
+      renamed.form = LetSimple{let->var, passed};
+  }
   return renamed;
 }
 
@@ -91,6 +99,8 @@ auto Renaming::operator()(const Terminator& terminator) const -> Terminator {
         apply.callee = names(apply.callee);
         apply.args = names(apply.args);
         apply.exn_args = with_exn_args(names(apply.exn_args), apply.exn_cont);
+        apply.region = names(apply.region);
+        apply.ghost_region = names(apply.ghost_region);
         apply.return_cont = names(apply.return_cont);
         apply.exn_cont = names(apply.exn_cont);
         return apply;

@@ -4,12 +4,18 @@
 
 namespace flambdascope {
 
-// Where a body's two continuations lead when it is inlined at a call.
+// What a body's two continuations and its caller's regions are when it is inlined at a call.
 struct InlinedAt {
   ContId return_cont{};
   ContId exn_cont{};
   Range<Simple> exn_args{};
   InliningId inlining{};
+  Simple region{};
+  Simple ghost_region{};
+
+  static auto call(const Apply& apply, InliningId inlining) -> InlinedAt {
+    return {apply.return_cont, apply.exn_cont, apply.exn_args, inlining, apply.region, apply.ghost_region};
+  }
 };
 
 // One opening of a body: a fresh name for everything that it binds. The body is not copied. A pass renames

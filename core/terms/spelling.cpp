@@ -12,10 +12,10 @@ namespace flambdascope {
 namespace {
 
 auto kind_word(Kind kind) -> std::string_view {
-  return std::array{"val", "imm", "float", "int32", "int64", "nativeint"}[static_cast<size_t>(kind)];
+  return std::array{"val", "imm", "float", "int32", "int64", "nativeint", "region"}[static_cast<size_t>(kind)];
 }
 auto integer_suffix(Kind kind) -> std::string_view {
-  return std::array{"", "i", "", "l", "L", "n"}[static_cast<size_t>(kind)];
+  return std::array{"", "i", "", "l", "L", "n", ""}[static_cast<size_t>(kind)];
 }
 
 auto kind_option(Kind kind) -> std::string {
@@ -34,6 +34,7 @@ auto fexpr_option(std::string_view word, const Primitive& primitive) -> std::str
   if (word == "kind") return kind_option(primitive.kind);
   if (word == "element") return element_option(primitive);
   if (word == "unsigned") return primitive.is_unsigned ? ".unsigned" : "";
+  if (word == "ghost") return primitive.ghost ? "ghost_" : "";
   if (word == "init") return primitive.initialises ? ".init" : "";
   if (word == "mut") return std::array{"", ".immut_uniq", ".mut"}[static_cast<size_t>(primitive.mutability)];
   if (word == "string") return primitive.mutability == Mutability::mutable_ ? "bytes" : "string";
@@ -51,6 +52,7 @@ auto plain_option(std::string_view word, const Primitive& primitive) -> std::str
   };
   if (word == "suffix")
     return std::string(primitive.kind == Kind::immediate ? "" : integer_suffix(primitive.kind));
+  if (word == "ghost") return fexpr_option(word, primitive);
   if (word == "u") return primitive.is_unsigned ? "u" : "";
   if (word == "operand") return number_word(primitive.kind);
   if (word == "result") return number_word(result_kind(primitive));

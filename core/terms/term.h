@@ -28,6 +28,7 @@ struct Capture {
 struct SetOfClosures {
   Range<ClosureFunction> functions{};
   Range<Capture> captures{};
+  Simple region{};  // If it is allocated on the stack.
 };
 
 // What lies at a symbol.
@@ -57,6 +58,7 @@ struct LetPrimitive {
   VarId var{};
   Primitive primitive{};
   Range<Simple> args{};
+  Simple region{};  // If it allocates on the stack.
 };
 // A binding that was deleted, kept so that a debugger could show the variable. It computes nothing, and its
 // operands are no uses. It is what `primitive` would give, or with `opaque` its one operand, or with none,
@@ -147,6 +149,9 @@ struct Apply {
   ContId return_cont{};
   ContId exn_cont{};
   Range<Simple> exn_args{};
+  // If the result may be on the stack: what `my_region` is in the callee, and its ghost.
+  Simple region{};
+  Simple ghost_region{};
 };
 
 // Unreachable.
@@ -198,6 +203,8 @@ struct Body {
   ContId return_cont{};
   ContId exn_cont{};
   ExprId expr{};
+  // What `return_cont` takes, unless that is one value. Only a direct call can reach such code.
+  Range<Kind> returns{};
 
   Range<VarId> variables{};       // Every one that it binds.
   Range<ContId> continuations{};  // Likewise.

@@ -73,6 +73,12 @@ class Terms {
   auto module_block(std::string_view unit) -> SymbolId;
   auto predefined_exception(std::string_view constructor) -> SymbolId;
 
+  // Whether any unit allocates on the stack, or takes a parameter that may lie there.
+  bool has_stack_values = false;
+  auto may_be_on_stack(Simple value) const -> bool {
+    return has_stack_values && value.is_var() && !(*this)[value.var()].on_heap;
+  }
+
  private:
   auto global(std::string_view name, std::string_view unit, Symbol::Role role) -> SymbolId;
 

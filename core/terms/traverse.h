@@ -39,9 +39,13 @@ template <class Visit>
 void for_each_operand(const Terms& terms, const Statement& statement, Visit visit) {
   match(
       statement.form, [&](const LetSimple& let) { visit(let.value); },
-      [&](const LetPrimitive& let) { std::ranges::for_each(terms[let.args], visit); },
+      [&](const LetPrimitive& let) {
+        std::ranges::for_each(terms[let.args], visit);
+        if (let.region) visit(let.region);
+      },
       [&](const LetClosures& let) {
         for (const Capture& capture : terms[terms[let.set].captures]) visit(capture.value);
+        if (terms[let.set].region) visit(terms[let.set].region);
       },
       [&](const LetSymbol& let) { std::ranges::for_each(terms[let.data.fields], visit); },
       [](const LetCode&) {}, [](const LetCont&) {}, [](const LetPhantom&) {});
@@ -60,6 +64,8 @@ void for_each_operand(const Terms& terms, const Terminator& terminator, Visit vi
         if (apply.callee) visit(apply.callee);
         std::ranges::for_each(terms[apply.args], visit);
         std::ranges::for_each(terms[apply.exn_args], visit);
+        if (apply.region) visit(apply.region);
+        if (apply.ghost_region) visit(apply.ghost_region);
       });
 }
 
@@ -71,9 +77,14 @@ void map_operands(Terms& terms, Statement& statement, Map map) {
   };
   match(
       statement.form, [&](LetSimple& let) { let.value = map(let.value); },
-      [&](LetPrimitive& let) { map_all(let.args); },
+      [&](LetPrimitive& let) {
+        map_all(let.args);
+        if (let.region) let.region = map(let.region);
+      },
       [&](LetClosures& let) {
-        for (Capture& capture : terms.edit(terms[let.set].captures)) capture.value = map(capture.value);
+        SetOfClosures& set = terms[let.set];
+        for (Capture& capture : terms.edit(set.captures)) capture.value = map(capture.value);
+        if (set.region) set.region = map(set.region);
       },
       [&](LetSymbol& let) { map_all(let.data.fields); }, [](LetCode&) {}, [](LetCont&) {},
       [&](LetPhantom& let) { map_all(let.args); });
@@ -94,6 +105,8 @@ void map_operands(Terms& terms, Terminator& terminator, Map map) {
         if (apply.callee) apply.callee = map(apply.callee);
         map_all(apply.args);
         map_all(apply.exn_args);
+        if (apply.region) apply.region = map(apply.region);
+        if (apply.ghost_region) apply.ghost_region = map(apply.ghost_region);
       });
 }
 

@@ -29,7 +29,7 @@ constexpr TrapStack unknown_stack{};                  // In a handler that nothi
 constexpr TrapStack callers_stack{ContId::none - 1};  // Once the body's own exception continuation is popped.
 
 struct ContinuationState {
-  const Handler* handler = nullptr;  // None for the body's own two, which take one value.
+  const Handler* handler = nullptr;  // None for the body's own two.
   bool in_scope = false;
   bool is_exception_handler = false;
   TrapStack stack = unknown_stack;
@@ -48,6 +48,7 @@ class BodyVerifier {
 
   void check_body() {
     if (!body_.expr || !body_.return_cont || !body_.exn_cont) return report("the body is not complete");
+    if (code_ == nullptr && !body_.returns.empty()) report("a unit returns one value");
     for (const VarId param : terms_[body_.params]) bind(param);
     if (body_.my_closure) bind(body_.my_closure);
     bind(body_.return_cont, {.stack = body_.exn_cont});
@@ -149,6 +150,11 @@ class BodyVerifier {
   void use_all(Range<Simple> args, Kind kind, std::string_view user) {
     for (const Simple arg : terms_[args]) use(arg, kind, user);
   }
+  void use_region(Simple region, bool is_allowed, std::string_view user) {
+    if (!region) return;
+    if (!is_allowed) report(fmt::format("{} cannot be given a region", user));
+    use(region, Kind::region, "a stack allocation");
+  }
   // Keeps one fault from being reported again as a difference in free names.
   void note_symbols(Range<Simple> args) {
     for (const Simple arg : terms_[args]) {
@@ -231,6 +237,7 @@ class BodyVerifier {
     const std::string_view user = op_name(let.primitive.op);
     if (let.primitive.op == Op::project_value_slot) projected_slots_.push_back({let.primitive.index});
     expect_kind(result_kind(let.primitive), terms_[let.var].kind, name(let.var));
+    use_region(let.region, can_allocate_on_stack(let.primitive.op), user);
     if (!expect_count(let.args.size, operand_count(let.primitive).value_or(let.args.size), user)) {
       return note_symbols(let.args);
     }
@@ -247,6 +254,7 @@ class BodyVerifier {
       expect_kind(terms_.kind_of(bound), Kind::value, "a closure");
       if (bound.is_var() != names.front().is_var()) report("a set of closures is only partly static");
     }
+    use_region(set.region, names.empty() || names.front().is_var(), "a static closure");
     tsl::robin_set<uint64_t, MixedHash> slots;
     for (const ClosureFunction& function : terms_[set.functions]) {
       code_ids_.push_back(function.code);
@@ -348,8 +356,14 @@ class BodyVerifier {
     if (const Handler* handler = state_of(jump.target).handler) {
       return pass(jump.args, terms_[handler->params], name(jump.target));
     }
-    expect_count(jump.args.size, 1, name(jump.target));
-    use_all(jump.args, Kind::value, name(jump.target));
+    const auto kinds = returned_kinds(jump.target == body_.return_cont ? body_.returns : Range<Kind>{});
+    if (!expect_count(jump.args.size, kinds.size(), name(jump.target))) return note_symbols(jump.args);
+    for (uint32_t i = 0; i < kinds.size(); ++i) use(terms_[jump.args][i], kinds[i], name(jump.target));
+  }
+
+  auto returned_kinds(Range<Kind> returns) const -> std::span<const Kind> {
+    static constexpr Kind one_value = Kind::value;
+    return returns.empty() ? std::span(&one_value, 1) : terms_[returns];
   }
 
   void check_operands(const Apply& apply) {
@@ -357,6 +371,7 @@ class BodyVerifier {
     const bool has_callee = apply.kind != CallKind::external && apply.kind < CallKind::perform;
     if (apply.callee || (has_callee && apply.kind != CallKind::direct))
       use(apply.callee, Kind::value, "a callee");
+    for (const Simple region : {apply.region, apply.ghost_region}) use_region(region, true, "a call");
     if (apply.callee && !has_callee) report("this kind of call has no callee");
 
     if (apply.kind == CallKind::direct) {
@@ -379,12 +394,18 @@ class BodyVerifier {
   void check_return(const Apply& apply, TrapStack stack) {
     if (!is_usable(apply.return_cont, false)) return;
     arrive(apply.return_cont, stack);
-    const bool is_external = apply.kind == CallKind::external && apply.external;
-    const Kind result = is_external ? terms_[apply.external].result : Kind::value;
+    const bool is_direct = apply.kind == CallKind::direct && apply.code;
+    const auto results = apply.kind == CallKind::external && apply.external
+                             ? std::span(&terms_[apply.external].result, 1)
+                             : returned_kinds(is_direct ? terms_[apply.code].body.returns : Range<Kind>{});
     const Handler* handler = state_of(apply.return_cont).handler;
-    if (handler != nullptr && !expect_count(1, handler->params.size, name(apply.return_cont))) return;
-    expect_kind(result, handler != nullptr ? terms_[terms_[handler->params].front()].kind : Kind::value,
-                name(apply.return_cont));
+    const auto own = returned_kinds(body_.returns);
+    if (!expect_count(results.size(), handler != nullptr ? handler->params.size : own.size(), name(apply.return_cont)))
+      return;
+    for (size_t i = 0; i < results.size(); ++i) {
+      expect_kind(results[i], handler != nullptr ? terms_[terms_[handler->params][i]].kind : own[i],
+                  name(apply.return_cont));
+    }
   }
 
   void check_raise(const Apply& apply, TrapStack stack) {

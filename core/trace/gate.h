@@ -11,7 +11,8 @@ namespace flambdascope {
 // bisection and the firing counts.
 class Gate {
  public:
-  explicit Gate(Level level, const RuleSet& disabled = {}, std::optional<uint64_t> limit = {});
+  explicit Gate(Level level, const RuleSet& disabled = {}, std::optional<uint64_t> limit = {},
+ const RuleSet& enabled = {});
 
   auto level() const -> Level { return level_; }
   // Whether the rule is on at all. Asking is no firing.

@@ -24,6 +24,8 @@ RULE(convert_exit, "Jump to a shared branch", convert, classic, max, always,
      "A branch that goes on with shared code jumps to its continuation.")
 RULE(convert_try, "Exception handler", convert, classic, max, always,
      "A try pushes its handler on a stack, and each way out of its body pops it.")
+RULE(convert_region, "Region", convert, classic, max, always,
+     "A region begins, and each way out of it frees what has been put on the stack since.")
 RULE(convert_raise, "Raise", convert, classic, max, always,
      "A raise is a jump that pops the nearest exception handler and goes to it.")
 RULE(convert_loop, "Loop", convert, classic, max, always,
@@ -214,6 +216,8 @@ RULE(end_recursion, "No loop after all", up, o1, max, always,
      "A loop that never jumps back becomes an ordinary continuation.")
 RULE(remove_alias, "Alias removed", up, o1, max, always,
      "A binding that only gave another name to something goes, once that has taken its place.")
+RULE(remove_region, "Empty region", up, o1, max, optional,
+     "A region in which nothing is allocated any more is neither begun nor ended.")
 RULE(remove_binding, "Dead binding", up, o1, max, optional,
      "A binding that nothing uses and that has no effect goes, allocation or not.")
 RULE(keep_phantom, "Phantom binding", up, o1, max, always,

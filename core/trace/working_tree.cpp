@@ -5,6 +5,13 @@
 namespace flambdascope::trace {
 namespace {
 
+auto in_region(Phrasebook& words, Atom label, Simple region) -> Atom {
+  return region ? words.code({"{0} on the stack, in {1}", "{0} &{1}"}, label, region) : label;
+}
+
+}  // namespace
+namespace {
+
 auto name_of(Atom atom) -> NameId { return {atom.index()}; }
 
 }  // namespace
@@ -46,11 +53,11 @@ auto WorkingTree::row(const Statement& statement) -> Node {
       statement.origin,
       match(
           statement.form, [&](const LetSimple& let) { return binding(let.var, words_.atom(let.value)); },
-          [&](const LetPrimitive& let) { return binding(let.var, words_.operation(let)); },
+          [&](const LetPrimitive& let) { return binding(let.var, in_region(words_, words_.operation(let), let.region)); },
           [&](const LetPhantom& let) { return binding(let.var, phantom_label(let)); },
           [&](const LetSymbol& let) { return binding(let.symbol, words_.data(let.data)); },
           [&](const LetClosures& let) {
-            return Node{.label = closures_label(let), .subject = words_.atom(terms_[let.names].front())};
+            return Node{.label = in_region(words_, closures_label(let), terms_[let.set].region), .subject = words_.atom(terms_[let.names].front())};
           },
           has_own_row));
 }
@@ -144,8 +151,8 @@ auto WorkingTree::row(const Terminator& terminator, Origin origin) -> Node {
     const Atom callee = call_label(apply);
     const Atom extra = apply.exn_args.empty() ? Atom{} : words_.code(" ({0})", apply.exn_args);
     return Node{.sort = Node::Sort::call,
-                .label = words_.code({"{0} ({1}) → {2}", "{0} ({1}) -> {2} * {3}{4}"}, callee, apply.args,
-                                     apply.return_cont, apply.exn_cont, extra),
+                .label = in_region(words_, words_.code({"{0} ({1}) → {2}", "{0} ({1}) -> {2} * {3}{4}"}, callee, apply.args,
+                                     apply.return_cont, apply.exn_cont, extra), apply.region),
                 .target = name_of(words_.atom(apply.return_cont)),
                 .exn_target = name_of(words_.atom(apply.exn_cont))};
   };

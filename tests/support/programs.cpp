@@ -20,8 +20,8 @@ auto shared_compiler() -> Compiler& {
   return compiler;
 }
 
-auto read_program(const std::string& source) -> Program {
-  Program program = shared_compiler().read(std::array{SourceFile{"m.ml", source}});
+auto read_program(const std::string& source, const std::string& file) -> Program {
+  Program program = shared_compiler().read(std::array{SourceFile{file, source}});
   for (const Diagnostic& diagnostic : program.diagnostics) {
     if (diagnostic.severity == Severity::error) throw std::runtime_error(format_diagnostic(diagnostic));
   }

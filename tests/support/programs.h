@@ -11,8 +11,8 @@ namespace flambdascope {
 // One for all tests, so that each library unit is simplified once.
 auto shared_compiler() -> Compiler&;
 
-// As the unit `M`, in `m.ml`. Throws if OCaml rejects it.
-auto read_program(const std::string& source) -> Program;
+// Throws if it is rejected.
+auto read_program(const std::string& source, const std::string& file = "m.ml") -> Program;
 
 struct Outcome {
   eval::RunResult result;

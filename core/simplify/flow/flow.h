@@ -20,5 +20,7 @@ auto has_aliased_parameters(Simplifier& s) -> bool;
 void replace_aliased_parameters(Simplifier& s);
 
 void unbox_mutable_blocks(Simplifier& s);
+// The rule by which a dead statement goes.
+auto removal_rule(const Statement& statement) -> Rule;
 
 }  // namespace flambdascope

@@ -1,5 +1,6 @@
 // Liveness is reachability: from effects, scrutinees, calls and results, back through the operands of lets
-// and the arguments of jumps. A cycle of parameters that feeds only itself is dead.
+// and the arguments of jumps. A cycle of parameters that feeds only itself is dead. Ending a region is no use
+// of it, so one that nothing is allocated in is dead, and its ends with it.
 #include <optional>
 
 #include "simplify/flow/flow.h"
@@ -13,6 +14,11 @@ auto is_static(const Terms& terms, const Statement& statement) -> bool {
   const auto* closures = std::get_if<LetClosures>(&statement.form);
   return closures != nullptr ? !is_allocated(terms, *closures)
                              : std::holds_alternative<LetSymbol>(statement.form);
+}
+
+auto region_ended_by(const Terms& terms, const Statement& statement) -> Simple {
+  const auto* let = std::get_if<LetPrimitive>(&statement.form);
+  return let != nullptr && ends_region(let->primitive.op) ? terms[let->args].front() : Simple{};
 }
 
 class LivenessAnalysis {
@@ -70,7 +76,7 @@ class LivenessAnalysis {
 
   auto is_root(const Statement& statement) const -> bool {
     const auto* let = std::get_if<LetPrimitive>(&statement.form);
-    return let != nullptr ? effects_of(let->primitive) == Effects::arbitrary
+    return let != nullptr ? effects_of(let->primitive) == Effects::arbitrary && !ends_region(let->primitive.op)
                           : !statics_ && is_static(s_.terms, statement);
   }
 
@@ -80,7 +86,7 @@ class LivenessAnalysis {
     }
     if (const auto* term = std::get_if<Switch>(&block.terminator)) mark(term->scrutinee);
     if (const auto* apply = std::get_if<Apply>(&block.terminator)) {
-      mark(apply->callee);
+      for (const Simple operand : {apply->callee, apply->region, apply->ghost_region}) mark(operand);
       for (const Simple arg : s_.terms[apply->args]) mark(arg);
       if (statics_ && apply->code) statics_->reach(apply->code);
     }
@@ -122,14 +128,17 @@ class LivenessAnalysis {
 
   auto is_live(const Statement& statement) -> bool {
     if (statics_ && is_static(s_.terms, statement)) return statics_->has(statement);
+    if (const Simple region = region_ended_by(s_.terms, statement)) {
+      const VariableState* state = s_.state_of(s_.resolve(region));
+      return state == nullptr || state->is_live;
+    }
     return !is_removable(s_.terms, statement, [&](VarId var) { return s_.variables[var].is_live; });
   }
 
   void offer(Item& item) {
     // An alias has been replaced wherever it was used, so it goes whatever the gate says.
-    if (std::holds_alternative<LetSimple>(item.statement.form) || is_live(item.statement) ||
-        s_.gate.allow(Rule::remove_binding))
-      return;
+    if (std::holds_alternative<LetSimple>(item.statement.form) || is_live(item.statement)) return;
+    if (region_ended_by(s_.terms, item.statement) || s_.gate.allow(removal_rule(item.statement))) return;
     item.liveness = Liveness::pinned;
     keep(item.statement);
     propagate();
@@ -155,6 +164,12 @@ class LivenessAnalysis {
 };
 
 }  // namespace
+
+auto removal_rule(const Statement& statement) -> Rule {
+  const auto* let = std::get_if<LetPrimitive>(&statement.form);
+  const bool is_region = let != nullptr && (begins_region(let->primitive.op) || ends_region(let->primitive.op));
+  return is_region ? Rule::remove_region : Rule::remove_binding;
+}
 
 void find_live(Simplifier& s, bool decides) {
   LivenessAnalysis analysis(s);

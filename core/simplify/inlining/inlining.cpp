@@ -43,7 +43,7 @@ auto splice_body(Simplifier& s, const Apply& apply, const Context& context) -> S
   const Origin origin = s.block->origin;
   const Renaming& renaming = s.draft->renamings.emplace_back(
       terms, body,
-      InlinedAt{apply.return_cont, apply.exn_cont, apply.exn_args, terms.add(Inlining{apply.code, origin})});
+      InlinedAt::call(apply, terms.add(Inlining{apply.code, origin})));
   s.env.set_context(context);
 
   Splice splice{.body = {body.expr, &renaming}};

@@ -21,11 +21,13 @@ auto is_enclosing_function(Simplifier& s, Simple field) -> bool {
 
 }  // namespace
 
-auto choose_lifting(Simplifier& s, std::span<const Simple> fields, Rule if_constant) -> std::optional<Rule> {
+auto choose_lifting(Simplifier& s, std::span<const Simple> fields, Rule if_constant, bool is_on_stack) -> std::optional<Rule> {
   Rule rule = if_constant;
   for (const Simple field : fields) {
     if (is_enclosing_function(s, field)) return std::nullopt;
     if (!field.is_var()) continue;
+    // A value on the stack may hold others that are, and static data must not point to those.
+    if (is_on_stack && s.context().at_unit_toplevel) return std::nullopt;
     if (!s.context().at_unit_toplevel && !s.env.find_symbol_projection(field)) return std::nullopt;
     rule = s.context().at_unit_toplevel ? Rule::lift_at_toplevel : Rule::lift_projections;
   }
@@ -60,7 +62,7 @@ auto lift_data(Binding& let, const StaticData& data) -> bool {
   Simplifier& s = let.s;
   // Each run of the code must make its own unique block.
   if (data.mutability == Mutability::unique && !s.context().at_unit_toplevel) return false;
-  const auto rule = choose_lifting(s, let.args, Rule::lift_constant);
+  const auto rule = choose_lifting(s, let.args, Rule::lift_constant, static_cast<bool>(let.region()));
   if (!rule) return false;
 
   const Variable& variable = s.terms[let.var];

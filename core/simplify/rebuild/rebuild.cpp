@@ -3,6 +3,7 @@
 //   let x = a + 1 in jump k (a)    becomes    jump k (a)
 #include <ranges>
 
+#include "simplify/flow/flow.h"
 #include "simplify/rebuild/rebuilder.h"
 #include "terms/cost_metrics.h"
 #include "terms/traverse.h"
@@ -15,7 +16,7 @@ using trace::Phrasebook;
 // A binding that flow analysis found live may have lost its last use since, as when a switch became a jump.
 auto has_lost_its_uses(Simplifier& s, const Statement& statement) -> bool {
   return is_removable(s.terms, statement, [&](VarId var) { return s.variables[var].occurrences > 0; }) &&
-         (std::holds_alternative<LetSimple>(statement.form) || s.gate.allow(Rule::remove_binding));
+         (std::holds_alternative<LetSimple>(statement.form) || s.gate.allow(removal_rule(statement)));
 }
 
 // What a debugger could still work out for a source variable whose binding is to go.
@@ -28,6 +29,17 @@ auto as_phantom(Terms& terms, const Statement& statement) -> std::optional<LetPh
                                             : LetPhantom{let->var, let->primitive, let->args};
   }
   return phantom.var && terms[phantom.var].user_visible ? std::optional(phantom) : std::nullopt;
+}
+
+void note_empty_region(Simplifier& s, const Item& item) {
+  const auto& let = std::get<LetPrimitive>(item.statement.form);
+  const bool is_end = ends_region(let.primitive.op);
+  s.record(Rule::remove_region, {.focus = item.row, .origin = item.statement.origin, .is_minor = let.primitive.ghost},
+           [&](Phrasebook& words) {
+             return words.say(is_end ? "Nothing is allocated in {0}, so there is nothing to free here."
+                                     : "Nothing is allocated in {0}, so it need not begin.",
+                              is_end ? s.terms[let.args].front() : Simple(let.var));
+           });
 }
 
 void remove_binding(Simplifier& s, Block& block, Item item) {
@@ -44,6 +56,7 @@ void remove_binding(Simplifier& s, Block& block, Item item) {
   }
   if (s.recorder != nullptr) s.recorder->tree.remove(item.row);
   const bool is_alias = std::holds_alternative<LetSimple>(item.statement.form);
+  if (removal_rule(item.statement) == Rule::remove_region) return note_empty_region(s, item);
   s.step(is_alias ? Rule::remove_alias : Rule::remove_binding, item.row, item.statement.origin,
          [&](Phrasebook& words) {
            const char* const sentence =
