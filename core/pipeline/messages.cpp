@@ -7,7 +7,7 @@ namespace flambdascope {
 FLAMBDASCOPE_FIELDS(SourceFile, name, text)
 FLAMBDASCOPE_FIELDS(Diagnostic, severity, file, extent, message)
 FLAMBDASCOPE_FIELDS(Options, width, level, disabled, rewrite_limit, trace, inlining_parameters, rounds,
-                    phantom_lets)
+                    phantom_lets, enabled)
 FLAMBDASCOPE_FIELDS(ServiceRequest, task, files, options, function, other)
 FLAMBDASCOPE_FIELDS(Cost, sort, file, extent, reason, step, is_counted_elsewhere)
 FLAMBDASCOPE_FIELDS(LineTally, file, line, words, calls, indirect_calls)
