@@ -102,10 +102,10 @@ void switch_on(Converter& to, const lambda::Switch& term, Simple scrutinee, bool
   std::ranges::sort(arms, {}, &Arm::discriminant);
   const Simple key = on_tag ? to.emit({.op = Op::get_tag}, {scrutinee}) : untag(to, scrutinee);
   if (otherwise && term.is_open) {
-    const Primitive is_below{.op = Op::int_lt, .kind = Kind::immediate, .is_unsigned = true};
-    const Simple is_counted = to.emit(is_below, {key, to.terms().naked(count)});
+    const Primitive is_at_least{.op = Op::int_ge, .kind = Kind::immediate, .is_unsigned = true};
+    const Simple is_beyond = to.emit(is_at_least, {key, to.terms().naked(count)});
     const ContId counted = to.bind("listed", Entries::one);
-    to.branch(is_counted, to.jump_to(counted), *otherwise);
+    to.branch(is_beyond, *otherwise, to.jump_to(counted));
     to.enter(counted);
   }
   to.terminate(Switch{key, to.terms().list(arms)});
