@@ -78,8 +78,8 @@ void note_test(Converter& to, Simple condition, trace::NodeId row) {
 }
 
 // Switches on one half of a variant: its constant constructors, or its tags.
-void switch_on(Converter& to, const lambda::Switch& term, Simple scrutinee, bool on_tag, std::vector<Arm> arms,
-               const std::optional<Jump>& otherwise) {
+void switch_on(Converter& to, const lambda::Switch& term, Simple scrutinee, bool on_tag,
+               std::vector<Arm> arms, const std::optional<Jump>& otherwise) {
   const uint32_t count = on_tag ? term.block_count : term.constant_count;
   if (arms.empty())
     return otherwise ? to.terminate(*otherwise) : to.terminate(Invalid{to.terms().intern("no such case")});

@@ -89,8 +89,10 @@ auto convert_apply(Converter& to, const lambda::Node& node, Destination destinat
   const Simple callee = co_await convert(to, term.function);
   if (!to.reachable()) co_return callee;
   to.move_to(node);
-  const Apply apply{
-      .specialised = term.specialised, .inlined = term.inlined, .callee = callee, .args = to.terms().list(args)};
+  const Apply apply{.specialised = term.specialised,
+                    .inlined = term.inlined,
+                    .callee = callee,
+                    .args = to.terms().list(args)};
   const auto make_call = [&](const Apply& call) { return convert_call(to, call, destination); };
   co_return call_in_mode(to, term.mode, apply, destination, make_call);
 }

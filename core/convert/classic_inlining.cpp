@@ -13,9 +13,8 @@ class Substitution {
   Substitution(Converter& to, const Apply& apply, CodeId callee)
       : to_(to),
         terms_(to.terms()),
-        renaming_(
-            terms_, terms_[callee].body,
-            InlinedAt::call(apply, terms_.add(Inlining{callee, to.origin}))) {
+        renaming_(terms_, terms_[callee].body,
+                  InlinedAt::call(apply, terms_.add(Inlining{callee, to.origin}))) {
     const Body& body = renaming_.body();
     substitutes_[renaming_(body.my_closure)] = apply.callee;
     for (uint32_t i = 0; i < body.params.size; ++i)

@@ -61,7 +61,7 @@ auto Converter::new_variable(lambda::IdentId id) -> VarId {
                              .span = span_of(ident.place),
                              .subkind = subkind_of(ident.shape),
                              .user_visible = ident.user_visible,
- .on_heap = ident.on_heap});
+                             .on_heap = ident.on_heap});
 }
 
 auto Converter::new_variable(const Destination& destination, Kind kind) -> VarId {

@@ -90,7 +90,8 @@ class Converter final : public Builder {
   // The jump to a continuation at the same depth of `try`s, or pushing or popping one.
   auto jump_to(ContId cont, std::span<const Simple> args = {}, Trap trap = {}) -> Jump;
   auto is_at_same_depth(ContId cont) -> bool {
-    return labels_[cont].trap_depth == body().traps.size() && labels_[cont].region_depth == body().regions.size();
+    return labels_[cont].trap_depth == body().traps.size() &&
+           labels_[cont].region_depth == body().regions.size();
   }
   auto lies_outside_region(ContId cont) -> bool { return labels_[cont].region_depth < body().regions.size(); }
   // Leaves any `try`s and regions on the way.

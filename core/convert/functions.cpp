@@ -176,8 +176,8 @@ auto convert_set(Converter& to, std::vector<NodeId> functions, std::vector<Ident
   std::vector<Capture> captures;
   for (const auto& [slot, outer] : set.captures) captures.push_back({slot, in_scope(to, outer)});
   const bool is_local = set.names[0].is_var() && std::ranges::any_of(functions, [&](NodeId function) {
-    return std::get<lambda::Function>(to.source().nodes[function].form).is_local;
-  });
+                          return std::get<lambda::Function>(to.source().nodes[function].form).is_local;
+                        });
   const SetId id = terms.add(SetOfClosures{terms.list(set.functions), terms.list(captures),
                                            is_local ? current_region(to).region : Simple{}});
   const trace::NodeId row = bind_closures(to, {id, terms.list(set.names)});

@@ -46,8 +46,9 @@ auto begin_region(Converter& to, bool is_try) -> OpenRegion {
   to.body().builder.append(region);
   to.body().builder.append(ghost);
   to.step(Rule::convert_region, [&](Phrasebook& words) {
-    return words.say(is_try ? "The try begins {0}, so that its handler can free what the body left on the stack."
-                            : "{0} begins. What is put on the stack from here on is freed where it ends.",
+    return words.say(is_try
+                         ? "The try begins {0}, so that its handler can free what the body left on the stack."
+                         : "{0} begins. What is put on the stack from here on is freed where it ends.",
                      variable_of(region));
   });
   return {variable_of(region), variable_of(ghost), is_try};
@@ -60,7 +61,8 @@ void end_region(Converter& to, const OpenRegion& region) {
 }
 
 auto step_out_of_region(Converter& to, const Destination& destination) -> OpenRegion {
-  if (!is_last_in_region(to, destination)) to.refuse("An exclave must be the last thing that its region does");
+  if (!is_last_in_region(to, destination))
+    to.refuse("An exclave must be the last thing that its region does");
   const OpenRegion innermost = to.body().regions.back();
   to.body().regions.pop_back();
   return innermost;

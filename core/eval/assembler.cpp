@@ -92,6 +92,15 @@ void Assembler::move_all(int32_t first, Operands sources) {
   }
 }
 
+void Assembler::return_all(const Operands& results) {
+  if (results.size() == 1) return emit(Opcode::return_, {results.front()});
+  // A call's results may lie above the scope, and are returned from there.
+  const int32_t spare = std::max(scratch(), std::ranges::max(results) + 1);
+  reserve(spare + results.size());
+  emit(Opcode::return_many, {spare, static_cast<int32_t>(results.size())});
+  append(results);
+}
+
 void Assembler::call(const Callee& callee, const Operands& operands, const Destination& destination) {
   const int32_t frame = scratch() + 1;
   const int32_t site =

@@ -55,6 +55,8 @@ class Assembler {
 
   // Moves the operands to consecutive registers, as if all at once.
   void move_all(int32_t first, Operands sources);
+  // Returns to consecutive registers of the caller.
+  void return_all(const Operands& results);
   // The operands start with the closure.
   void call(const Callee& callee, const Operands& operands, const Destination& destination);
   // Applies a closure of unknown arity as native code does: at once if its arity fits, and else to one

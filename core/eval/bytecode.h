@@ -38,6 +38,8 @@ namespace flambdascope::eval {
   /* d site layout n (index a)... */  X(make_closures) \
   /* site */            X(count) \
   /* d */               X(keep_payer) \
+  /* d */               X(begin_region) \
+  /* a */               X(end_region) X(put_on_stack) \
   /* target [site] */     X(jump) X(loop) \
   /* target a */          X(if_int) X(if_block) \
   /* target a b */        X(if_eq) X(if_ne) \
@@ -49,6 +51,7 @@ namespace flambdascope::eval {
   /* callee site frame n a..., and then a return record unless it is a tail call */ \
                         X(call) X(tail_call) X(call_closure) X(tail_call_closure) X(call_external) \
   /* a */               X(return_) X(raise) \
+  /* spare n a... */    X(return_many) \
   /* message */         X(stop) \
   /* on their frame */  X(perform) X(reperform) X(resume) X(fiber_returned) X(fiber_raised)
 // clang-format on

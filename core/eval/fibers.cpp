@@ -36,6 +36,7 @@ void Fibers::release(Fiber& fiber) {
   }
   fiber.state = Fiber::State::free;
   fiber.parent = nullptr;
+  fiber.locals = {};
   fiber.handlers.fill(unit);
   free_.push_back(&fiber);
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "eval/bytecode.h"
+#include "eval/local_stack.h"
 
 namespace flambdascope::eval {
 
@@ -28,6 +29,7 @@ struct Fiber {
   // While it does not run: an empty frame, above the return record at which it will go on.
   Value* top = nullptr;
   Fiber* parent = nullptr;
+  LocalStack locals;
   std::array<Value, 3> handlers{unit, unit, unit};
   Value id = unit;  // How a program names it: a positive integer.
   State state = State::free;

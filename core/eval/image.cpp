@@ -131,7 +131,8 @@ class Linker {
     function.body = &code.body;
     function.is_library = !image_.is_users(code.span);
     const auto is_value = [this](VarId param) { return terms_[param].kind == Kind::value; };
-    if (!std::ranges::all_of(terms_[code.body.params], is_value)) return;
+    // A closure passes values and gets one back, so it cannot run code that takes or returns anything else.
+    if (!code.body.returns.empty() || !std::ranges::all_of(terms_[code.body.params], is_value)) return;
     function.tupled = code.tupled;
     function.arity = code.tupled ? 0 : static_cast<int32_t>(code.body.params.size);
   }

@@ -30,6 +30,13 @@ namespace {
   throw Stop{Ending::fault, message};
 }
 
+[[gnu::noinline]] void refuse_freed(Machine& machine, const ExternalCall& external) {
+  for (size_t i = 0; i < external.params.size(); ++i) {
+    const Value arg = machine.position.frame[i];
+    if (external.params[i] == Kind::value && arg.has_form(freed_form)) machine.misuse(arg, "an argument");
+  }
+}
+
 constexpr const char* no_arm = "A switch has no arm for its value.";
 
 constexpr auto land(int64_t a, int64_t b, int /*bits*/) -> int64_t { return a & b; }
@@ -85,7 +92,8 @@ class Interpreter {
     return value(word).untagged();
   }
   auto block(int word) const -> Value {
-    if (value(word).is_int()) misuse(machine_, here(), value(word), "a block");
+    if (value(word).is_int() || value(word).form() == freed_form)
+      misuse(machine_, here(), value(word), "a block");
     return value(word);
   }
   auto string(int word) const -> std::span<char> {
@@ -280,6 +288,16 @@ class Interpreter {
     give(result, end);
   }
 
+  void begin_region() { give(machine_.fiber->locals.mark(), 2); }
+  void end_region() {
+    machine_.fiber->locals.free_from(naked(1));
+    pc_ += 2;
+  }
+  void put_on_stack() {
+    machine_.fiber->locals.push(value(1));
+    pc_ += 2;
+  }
+
   void sibling() {
     const Value closure = value(2);
     if (closure.is_int() || !tags::is_function(closure.tag()))
@@ -399,6 +417,7 @@ class Interpreter {
     push_frame();
     machine_.position = here();
     const ExternalCall& external = machine_.image.external_calls[pc_[1]];
+    if (machine_.image.terms.has_stack_values) refuse_freed(machine_, external);
     const Implementation& implementation = *external.implementation;
     leave(implementation.adapter({machine_, frame_, external.params.data(), external.result},
                                  implementation.function));
@@ -411,6 +430,16 @@ class Interpreter {
     pc_ = call + record::size;
   }
   void return_() { leave(value(1)); }
+  // The results' registers in the caller may overlap this frame, so they go by way of spare ones above it.
+  void return_many() {
+    Value* results = frame_ + pc_[1];
+    const int32_t count = pc_[2];
+    for (int32_t i = 0; i < count; ++i) results[i] = value(3 + i);
+    const auto* call = frame_[-1].address<const int32_t>();
+    frame_ -= call[record::frame];
+    std::copy_n(results, count, frame_ + call[record::result]);
+    pc_ = call + record::size;
+  }
   void raise() { go_on_at(machine_.unwind(frame_, value(1))); }
   void stop() {
     machine_.position = here();

@@ -294,6 +294,8 @@ void Machine::misuse(Value value, std::string_view expected) {
     throw Stop{Ending::missing,
                fmt::format("The program needs the unit {}, which is not linked.", image.terms[symbol.unit])};
   }
+  if (value.has_form(freed_form))
+    throw Stop{Ending::fault, "The program used a value from the stack after the end of its region."};
   throw Stop{Ending::fault, fmt::format("The program used {} where it needs {}.", describe(value), expected)};
 }
 

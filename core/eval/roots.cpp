@@ -28,6 +28,7 @@ class Roots {
     settle_finalisers();
 
     for (Fiber& fiber : machine_.fibers.all()) {
+      fiber.locals.sweep(collection_);
       if (!std::exchange(fiber.is_marked, false) && fiber.state != Fiber::State::free)
         machine_.fibers.release(fiber);
     }

@@ -9,7 +9,7 @@ void translate_body(Image& image, Function& function);
 void translate_builtins(Image& image);
 
 // Gives the operand that holds the primitive's result.
-auto translate_primitive(Image& image, Assembler& out, const Primitive& primitive, const Operands& args)
+auto translate_primitive(Image& image, Assembler& out, const LetPrimitive& let, const Operands& args)
     -> int32_t;
 
 // Whether a branch can compute this primitive itself.

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "eval/costs.h"
 #include "eval/translate.h"
 #include "terms/traverse.h"
@@ -121,7 +123,7 @@ class BodyTranslator {
 
   void translate(const LetSimple& let) { operand_of(let.var) = operand(let.value); }
   void translate(const LetPrimitive& let) {
-    operand_of(let.var) = translate_primitive(image_, out_, let.primitive, operands(let.args));
+    operand_of(let.var) = translate_primitive(image_, out_, let, operands(let.args));
   }
   void translate(const LetCode& /*let*/) {}
   void translate(const LetPhantom& /*let*/) {}
@@ -153,10 +155,12 @@ class BodyTranslator {
 
     const auto layout = static_cast<int32_t>(image_.layouts.size());
     const int32_t site =
-        out_.new_site({.amount = size_of(image_.layouts.emplace_back(image_.closure_layout(set, 0)))});
+        out_.new_site({.counter = set.region ? &Counts::stack_words : &Counts::words,
+                       .amount = size_of(image_.layouts.emplace_back(image_.closure_layout(set, 0)))});
     const int32_t block = out_.new_register(Kind::value);
     out_.emit(Opcode::make_closures, {block, site, layout, static_cast<int32_t>(captures.size() / 2)});
     out_.append(captures);
+    if (set.region) out_.emit(Opcode::put_on_stack, {block});
     for (uint32_t i = 0; i < names.size(); ++i) {
       const auto offset = static_cast<int32_t>(offset_of(i));
       const int32_t closure = operand_of(names[i].var()) =
@@ -190,9 +194,8 @@ class BodyTranslator {
 
   void go_to(ContId cont, Operands args) {
     const Target& target = target_of(cont);
-    if (target.handler == nullptr) {
-      return out_.emit(cont == body_.return_cont ? Opcode::return_ : Opcode::raise, {args.front()});
-    }
+    if (cont == body_.return_cont) return out_.return_all(args);
+    if (target.handler == nullptr) return out_.emit(Opcode::raise, {args.front()});
     out_.move_all(target.first_param, std::move(args));
     if (target.loop_site != 0) return out_.emit_to(Opcode::loop, target.label, {target.loop_site});
     out_.emit_to(Opcode::jump, target.label);
@@ -284,8 +287,13 @@ class BodyTranslator {
   }
 
   void translate(const Apply& apply) {
+    // What only the statements before a call have read is dead during it.
+    out_.begin_expression();
     const Destination destination = destination_of(apply);
-    const auto finish = [&] { go_to(apply.return_cont, {destination.result}); };
+    const Handler* receiver = target_of(apply.return_cont).handler;
+    Operands results(receiver != nullptr ? receiver->params.size : 1);
+    std::iota(results.begin(), results.end(), destination.result);
+    const auto finish = [&] { go_to(apply.return_cont, results); };
     Operands args = operands(apply.args, {operand(apply.callee)});
     switch (apply.kind) {
       case CallKind::public_method:

@@ -25,8 +25,13 @@ auto needs_integers(const Primitive& primitive) -> int32_t {
 
 class PrimitiveTranslator {
  public:
-  PrimitiveTranslator(Image& image, Assembler& out, const Primitive& primitive, const Operands& args)
-      : image_(image), out_(out), primitive_(primitive), args_(args), width_(image.terms.width()) {}
+  PrimitiveTranslator(Image& image, Assembler& out, const LetPrimitive& let, const Operands& args)
+      : image_(image),
+        out_(out),
+        primitive_(let.primitive),
+        args_(args),
+        width_(image.terms.width()),
+        is_on_stack_(let.region) {}
 
   auto translate() -> int32_t {
     const Op op = primitive_.op;
@@ -91,6 +96,11 @@ class PrimitiveTranslator {
       case Op::atomic_fetch_and_add:   return in_runtime("caml_atomic_fetch_add");
       case Op::domain_local_state:     return in_runtime("caml_domain_dls_get");
       case Op::duplicate:              return in_runtime("caml_obj_dup");
+      case Op::begin_region:
+      case Op::begin_try_region:       return begin_region();
+      case Op::end_region:
+      case Op::end_try_region:         return primitive_.ghost ? Image::unit_operand : store(Opcode::end_region, {args_[0]});
+      case Op::my_region:              return Image::unit_operand;
       case Op::opaque:                 return args_[0];
       case Op::poll:                   return Image::unit_operand;
       default:                         throw InternalError("the evaluator does not know a primitive");
@@ -138,12 +148,22 @@ class PrimitiveTranslator {
 
   auto allocate(uint32_t form) -> int32_t {
     const auto words = static_cast<uint32_t>(1 + native_fields(form, args_.size(), width_));
-    const int32_t site = out_.new_site({.amount = words});
+    const int32_t site =
+        out_.new_site({.counter = is_on_stack_ ? &Counts::stack_words : &Counts::words, .amount = words});
     const int32_t result = out_.new_register(Kind::value);
     out_.emit(Opcode::make_block,
               {result, site, static_cast<int32_t>(form), static_cast<int32_t>(args_.size())});
     out_.append(args_);
+    if (is_on_stack_) out_.emit(Opcode::put_on_stack, {result});
     return result;
+  }
+
+  // An allocation goes on top of the stack, so only a region's end needs to know it.
+  auto begin_region() -> int32_t {
+    if (primitive_.ghost) return Image::unit_operand;
+    const int32_t mark = out_.new_register(Kind::region);
+    out_.emit(Opcode::begin_region, {mark});
+    return mark;
   }
 
   auto make_block(uint32_t tag) -> int32_t {
@@ -181,13 +201,14 @@ class PrimitiveTranslator {
   const Primitive& primitive_;
   const Operands& args_;
   Width width_;
+  bool is_on_stack_;
 };
 
 }  // namespace
 
-auto translate_primitive(Image& image, Assembler& out, const Primitive& primitive, const Operands& args)
+auto translate_primitive(Image& image, Assembler& out, const LetPrimitive& let, const Operands& args)
     -> int32_t {
-  return PrimitiveTranslator(image, out, primitive, args).translate();
+  return PrimitiveTranslator(image, out, let, args).translate();
 }
 
 auto is_test(const Primitive& primitive) -> bool {

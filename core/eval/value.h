@@ -47,6 +47,7 @@ enum class Payload : uint8_t {
   digest_state,
   bigarray,   // Its first field is a block of bytes.
   ephemeron,  //
+  freed,      // It was on the stack, and its region has ended.
   missing,    // Stands for a symbol that no unit defines.
 };
 
@@ -63,6 +64,8 @@ struct Header {
   }
   static constexpr auto of(uint32_t form, uint32_t size) -> uint64_t { return pair_key(size, form); }
 };
+
+inline constexpr uint32_t freed_form = Header::form(tags::abstract, Payload::freed);
 
 constexpr auto boxed_form(Kind kind) -> uint32_t {
   if (kind == Kind::float64) return tags::boxed_float;

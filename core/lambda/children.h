@@ -30,8 +30,8 @@ void for_each_child(const Unit& unit, const Node& node, Visit visit) {
       [&](const Sequence& sequence) { these(sequence.first, sequence.second); },
       [&](const While& loop) { these(loop.condition, loop.body); },
       [&](const For& loop) { these(loop.start, loop.stop, loop.body); },
-      [&](const Assign& assign) { these(assign.value); },
-      [&](const Region& region) { these(region.body); }, [&](const Exclave& exclave) { these(exclave.body); },
+      [&](const Assign& assign) { these(assign.value); }, [&](const Region& region) { these(region.body); },
+      [&](const Exclave& exclave) { these(exclave.body); },
       [&](const Send& send) { these(send.object, send.method), list(send.args); });
 }
 

@@ -52,7 +52,8 @@ auto read_block_head(Scanner& scanner) -> Constant {
   constexpr uint32_t last_scanned_tag = 250;
   Constant block{.form = Form::block};
   // A dump has `[|1. 2.|]` for an array of floats, and `[|b1. 2.|]` for a record of them.
-  if (scanner.accept_adjacent('|')) return {.form = scanner.accept_adjacent('b') ? Form::float_block : Form::float_array};
+  if (scanner.accept_adjacent('|'))
+    return {.form = scanner.accept_adjacent('b') ? Form::float_block : Form::float_array};
   if (scanner.accept_keyword("floats")) {
     block.form = Form::float_block;
   } else if (scanner.accept_keyword("floatarray")) {
@@ -69,7 +70,9 @@ auto read_block_head(Scanner& scanner) -> Constant {
 }  // namespace
 
 void refuse_extension(const Scanner& scanner, Scanner::Mark start, std::string_view feature) {
-  scanner.fail_at(start, std::string("This uses OxCaml's ").append(feature).append(", which Flambdascope does not have."));
+  scanner.fail_at(
+      start,
+      std::string("This uses OxCaml's ").append(feature).append(", which Flambdascope does not have."));
 }
 
 auto read_constant(Scanner& scanner, Unit& unit) -> ConstantId {

@@ -96,7 +96,8 @@ auto FormReader::sorted_cases(Scanner::Mark start, std::vector<Case>& cases, boo
 
 void FormReader::expect_arity(Scanner::Mark start, const Operation& operation, int64_t arity) const {
   if (arity == operation.args.size) return;
-  scanner_.fail_at(start, fmt::format("This primitive takes {} argument(s), not {}.", arity, operation.args.size));
+  scanner_.fail_at(start,
+                   fmt::format("This primitive takes {} argument(s), not {}.", arity, operation.args.size));
 }
 
 void FormReader::enter(Range<IdentId> idents) {

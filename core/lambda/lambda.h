@@ -88,7 +88,7 @@ struct Function {
   bool stub = false;
   bool is_functor = false;
   bool is_local = false;  // Its closure is on the stack.
-  Range<char> text{};  // Where it stands in the Lambda text.
+  Range<char> text{};     // Where it stands in the Lambda text.
 };
 struct Let {
   IdentId ident;

@@ -36,7 +36,8 @@ auto apply_request(Scanner& scanner, std::string_view flag, InlineAttribute& inl
 
 class Reader final : FormReader {
  public:
-  Reader(std::string_view text, std::string_view file) : FormReader(Scanner(text, file), Scopes::Stamps::unique), text_(text.data()) {}
+  Reader(std::string_view text, std::string_view file)
+      : FormReader(Scanner(text, file), Scopes::Stamps::unique), text_(text.data()) {}
 
   auto read() -> Unit {
     if (!scanner_.accept('(') || !scanner_.accept_keyword("unit")) {

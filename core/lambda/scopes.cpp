@@ -14,7 +14,8 @@ auto exit_key(uint32_t label) -> uint64_t { return pair_key(StringId::none, labe
 
 auto Scopes::declare(Scanner::Mark start, uint32_t stamp, const Ident& ident) -> IdentId {
   const IdentId id = unit_.idents.add(ident);
-  const uint64_t key = variables_[id].key = stamps_ == Stamps::unique ? stamp : pair_key(ident.name.index, stamp);
+  const uint64_t key = variables_[id].key =
+      stamps_ == Stamps::unique ? stamp : pair_key(ident.name.index, stamp);
   if (stamps_ == Stamps::unique && !innermost_.emplace(key, IdentId{}).second) {
     scanner_.fail_at(start, fmt::format("The stamp {} is bound twice.", stamp));
   }
@@ -108,9 +109,9 @@ void Scopes::expect_all_claimed() {
 void Scopes::fail_unbound(const Foreseen& name) const {
   scanner_.fail_at(
       name.start,
-      name.variable
-          ? fmt::format("Unbound variable {}/{}.", unit_.strings[unit_.idents[name.variable].name], name.number)
-          : fmt::format("No catch around this in the same function has the exit {}.", name.number));
+      name.variable ? fmt::format("Unbound variable {}/{}.", unit_.strings[unit_.idents[name.variable].name],
+                                  name.number)
+                    : fmt::format("No catch around this in the same function has the exit {}.", name.number));
 }
 
 void Scopes::fail_arity(Scanner::Mark start, uint32_t label, uint32_t taken, uint32_t given) const {

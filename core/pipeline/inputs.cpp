@@ -16,7 +16,9 @@ namespace flambdascope {
 namespace {
 
 auto is_lambda(const SourceFile& file) -> bool { return extension_of(file.name) == ".lambda"; }
-auto base_name(std::string_view path) -> std::string_view { return path.substr(path.find_last_of("/\\") + 1); }
+auto base_name(std::string_view path) -> std::string_view {
+  return path.substr(path.find_last_of("/\\") + 1);
+}
 
 void read_ocaml(FrontEnd& front_end, std::span<const SourceFile> files, Program& program) {
   FrontEndResult translated = timed(program.timings.frontend, [&] { return front_end.translate(files); });
@@ -31,7 +33,8 @@ void read_ocaml(FrontEnd& front_end, std::span<const SourceFile> files, Program&
 auto find_source(std::span<const SourceFile> files, std::string_view path) -> const SourceFile* {
   const SourceFile* best = nullptr;
   const auto agreement = [&](const SourceFile& file) {
-    return std::ranges::mismatch(path | std::views::reverse, file.name | std::views::reverse).in1 - path.rbegin();
+    return std::ranges::mismatch(path | std::views::reverse, file.name | std::views::reverse).in1 -
+           path.rbegin();
   };
   for (const SourceFile& file : files) {
     if (base_name(file.name) == base_name(path) && (best == nullptr || agreement(file) > agreement(*best)))
@@ -89,13 +92,15 @@ auto in_link_order(std::vector<Program::Unit> units) -> std::vector<Program::Uni
 void check_companions(std::span<const SourceFile> files, Program& program) {
   for (const SourceFile& file : files) {
     const auto has_places_in = [&](const Program::Unit& unit) { return unit.lambda.file == file.name; };
-    if (is_lambda(file) || extension_of(file.name) == ".mli" || std::ranges::any_of(program.units, has_places_in))
+    if (is_lambda(file) || extension_of(file.name) == ".mli" ||
+        std::ranges::any_of(program.units, has_places_in))
       continue;
     program.diagnostics.push_back(
         {.severity = Severity::warning,
          .file = file.name,
-         .message = "[unused-source]: Beside a dump, a source file is not compiled and only gives places. No dump "
-                    "has places in this one: it was made without -g, or from another version of the file."});
+         .message =
+             "[unused-source]: Beside a dump, a source file is not compiled and only gives places. No dump "
+             "has places in this one: it was made without -g, or from another version of the file."});
   }
 }
 
@@ -121,8 +126,10 @@ void add_sources_of_dumps(std::vector<SourceFile>& files) {
       // A dump is someone else's text, so it can name only OCaml source, and only within its own folder.
       const fs::path written = fs::path(path).lexically_normal();
       const bool stays_within = written.is_relative() && *written.begin() != "..";
-      if (extension_of(path) != ".ml" || find_source(std::span(files).first(given), path) != nullptr) continue;
-      for (const fs::path& candidate : {folder / (stays_within ? written : written.filename()), folder / written.filename()}) {
+      if (extension_of(path) != ".ml" || find_source(std::span(files).first(given), path) != nullptr)
+        continue;
+      for (const fs::path& candidate :
+           {folder / (stays_within ? written : written.filename()), folder / written.filename()}) {
         std::error_code error;
         if (!fs::is_regular_file(candidate, error)) continue;
         if (std::ranges::find(files, candidate.string(), &SourceFile::name) == files.end())

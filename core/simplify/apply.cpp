@@ -64,8 +64,8 @@ auto over_apply(Simplifier& s, Apply apply, CodeId code, uint32_t arity) -> Curs
                      .return_cont = apply.return_cont,
                      .exn_cont = apply.exn_cont,
                      .exn_args = terms.list(terms[apply.exn_args]),
-.region = apply.region,
-.ghost_region = apply.ghost_region};
+                     .region = apply.region,
+                     .ghost_region = apply.ghost_region};
   const Handler rest{s.new_continuation("next"), terms.list({function}), terms.add(Expr{{}, second, origin})};
   apply.args = terms.list(args.first(arity));
   apply.return_cont = rest.cont;

@@ -147,8 +147,9 @@ void simplify_closures(Simplifier& s, Item item) {
 
   std::vector<Simple> captured;
   for (const Capture& capture : s.terms[set.captures]) captured.push_back(capture.value);
-  const auto lifting =
-      is_allocated(s.terms, let) ? choose_lifting(s, captured, Rule::lift_closures, static_cast<bool>(set.region)) : std::nullopt;
+  const auto lifting = is_allocated(s.terms, let)
+                           ? choose_lifting(s, captured, Rule::lift_closures, static_cast<bool>(set.region))
+                           : std::nullopt;
   if (lifting) set.region = {};
   const Range<Simple> names = lifting ? lift_closures(s, item, *lifting) : let.names;
   if (!lifting) keep_closures(s, item);

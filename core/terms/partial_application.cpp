@@ -40,8 +40,8 @@ auto make_partial_application(Terms& terms, StringId unit, const Apply& apply, C
   // Whoever calls the stub knows whether the result may be on the stack.
   const auto callers_region = [&](bool ghost) -> Simple {
     if (!terms.has_stack_values) return {};
-    const VarId var =
-        terms.add(Variable{.name = terms.intern(ghost ? "my_ghost_region" : "my_region"), .kind = Kind::region});
+    const VarId var = terms.add(
+        Variable{.name = terms.intern(ghost ? "my_ghost_region" : "my_region"), .kind = Kind::region});
     projections.push_back({LetPrimitive{var, {.op = Op::my_region, .ghost = ghost}}, origin});
     return var;
   };
@@ -67,7 +67,8 @@ auto make_partial_application(Terms& terms, StringId unit, const Apply& apply, C
                  .body = body,
                  .result = full.result,
                  .stub = true});
-  return terms.add(SetOfClosures{terms.list({ClosureFunction{slot, stub}}), terms.list(captures), apply.region});
+  return terms.add(
+      SetOfClosures{terms.list({ClosureFunction{slot, stub}}), terms.list(captures), apply.region});
 }
 
 }  // namespace flambdascope

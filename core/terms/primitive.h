@@ -114,7 +114,8 @@ struct Primitive {
   // With `from`, tells primitives apart.
   constexpr auto key() const -> uint64_t {
     const uint32_t flags = uint32_t{is_unsigned} | (uint32_t{immediate} << 1U) |
-                           (uint32_t{initialises} << 2U) | (uint32_t{generic} << 3U) | (uint32_t{ghost} << 4U);
+                           (uint32_t{initialises} << 2U) | (uint32_t{generic} << 3U) |
+                           (uint32_t{ghost} << 4U);
     return pair_key(index, static_cast<uint32_t>(op) | (static_cast<uint32_t>(kind) << 8U) |
                                (static_cast<uint32_t>(mutability) << 16U) | (flags << 24U));
   }

@@ -12,7 +12,8 @@ namespace flambdascope {
 namespace {
 
 auto kind_word(Kind kind) -> std::string_view {
-  return std::array{"val", "imm", "float", "int32", "int64", "nativeint", "region"}[static_cast<size_t>(kind)];
+  return std::array{
+      "val", "imm", "float", "int32", "int64", "nativeint", "region"}[static_cast<size_t>(kind)];
 }
 auto integer_suffix(Kind kind) -> std::string_view {
   return std::array{"", "i", "", "l", "L", "n", ""}[static_cast<size_t>(kind)];

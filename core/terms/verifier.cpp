@@ -400,7 +400,8 @@ class BodyVerifier {
                              : returned_kinds(is_direct ? terms_[apply.code].body.returns : Range<Kind>{});
     const Handler* handler = state_of(apply.return_cont).handler;
     const auto own = returned_kinds(body_.returns);
-    if (!expect_count(results.size(), handler != nullptr ? handler->params.size : own.size(), name(apply.return_cont)))
+    if (!expect_count(results.size(), handler != nullptr ? handler->params.size : own.size(),
+                      name(apply.return_cont)))
       return;
     for (size_t i = 0; i < results.size(); ++i) {
       expect_kind(results[i], handler != nullptr ? terms_[terms_[handler->params][i]].kind : own[i],

@@ -12,7 +12,7 @@ namespace flambdascope {
 class Gate {
  public:
   explicit Gate(Level level, const RuleSet& disabled = {}, std::optional<uint64_t> limit = {},
- const RuleSet& enabled = {});
+                const RuleSet& enabled = {});
 
   auto level() const -> Level { return level_; }
   // Whether the rule is on at all. Asking is no firing.

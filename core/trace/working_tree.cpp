@@ -53,11 +53,14 @@ auto WorkingTree::row(const Statement& statement) -> Node {
       statement.origin,
       match(
           statement.form, [&](const LetSimple& let) { return binding(let.var, words_.atom(let.value)); },
-          [&](const LetPrimitive& let) { return binding(let.var, in_region(words_, words_.operation(let), let.region)); },
+          [&](const LetPrimitive& let) {
+            return binding(let.var, in_region(words_, words_.operation(let), let.region));
+          },
           [&](const LetPhantom& let) { return binding(let.var, phantom_label(let)); },
           [&](const LetSymbol& let) { return binding(let.symbol, words_.data(let.data)); },
           [&](const LetClosures& let) {
-            return Node{.label = in_region(words_, closures_label(let), terms_[let.set].region), .subject = words_.atom(terms_[let.names].front())};
+            return Node{.label = in_region(words_, closures_label(let), terms_[let.set].region),
+                        .subject = words_.atom(terms_[let.names].front())};
           },
           has_own_row));
 }
@@ -151,8 +154,10 @@ auto WorkingTree::row(const Terminator& terminator, Origin origin) -> Node {
     const Atom callee = call_label(apply);
     const Atom extra = apply.exn_args.empty() ? Atom{} : words_.code(" ({0})", apply.exn_args);
     return Node{.sort = Node::Sort::call,
-                .label = in_region(words_, words_.code({"{0} ({1}) → {2}", "{0} ({1}) -> {2} * {3}{4}"}, callee, apply.args,
-                                     apply.return_cont, apply.exn_cont, extra), apply.region),
+                .label = in_region(words_,
+                                   words_.code({"{0} ({1}) → {2}", "{0} ({1}) -> {2} * {3}{4}"}, callee,
+                                               apply.args, apply.return_cont, apply.exn_cont, extra),
+                                   apply.region),
                 .target = name_of(words_.atom(apply.return_cont)),
                 .exn_target = name_of(words_.atom(apply.exn_cont))};
   };

@@ -94,6 +94,50 @@ auto compare_and_set(Value& cell, Value expected, Value replacement) -> bool {
 
 auto cell_of(Machine& machine, Value atomic) -> Value& { return fields_of(machine, atomic, 1)[0]; }
 
+auto atomic_field(Machine& machine, Value block, Int index) -> Value& {
+  if (index < 0 || index >= UINT32_MAX) machine.misuse(Value::of_int(index), "the index of a field");
+  return fields_of(machine, block, static_cast<uint32_t>(index) + 1)[static_cast<size_t>(index)];
+}
+
+template <class Operation>
+auto update_field(Machine& machine, Value block, Int index, Int operand) -> Value {
+  Value& field = atomic_field(machine, block, index);
+  return std::exchange(field, box(machine, Kind::value, Operation{}(int_of(machine, field), operand)));
+}
+
+template <class Operation>
+void modify_field(Machine& machine, Value block, Int index, Int operand) {
+  update_field<Operation>(machine, block, index, operand);
+}
+
+// Dumps from OCaml 5.4 and OxCaml have these, which work on any field of a record.
+void define_atomic_fields(Registry& registry) {
+  registry.add(
+      "caml_atomic_load_field", +[](Machine& m, Value block, Int i) { return atomic_field(m, block, i); });
+  registry.add(
+      "caml_atomic_set_field",
+      +[](Machine& m, Value block, Int i, Value value) { atomic_field(m, block, i) = value; });
+  registry.add(
+      "caml_atomic_exchange_field", +[](Machine& m, Value block, Int i, Value value) {
+        return std::exchange(atomic_field(m, block, i), value);
+      });
+  registry.add(
+      "caml_atomic_cas_field", +[](Machine& m, Value block, Int i, Value expected, Value value) {
+        return compare_and_set(atomic_field(m, block, i), expected, value);
+      });
+  registry.add(
+      "caml_atomic_compare_exchange_field", +[](Machine& m, Value block, Int i, Value expected, Value value) {
+        Value& field = atomic_field(m, block, i);
+        return field == expected ? std::exchange(field, value) : field;
+      });
+  registry.add("caml_atomic_fetch_add_field", update_field<std::plus<>>);
+  registry.add("caml_atomic_add_field", modify_field<std::plus<>>);
+  registry.add("caml_atomic_sub_field", modify_field<std::minus<>>);
+  registry.add("caml_atomic_land_field", modify_field<std::bit_and<>>);
+  registry.add("caml_atomic_lor_field", modify_field<std::bit_or<>>);
+  registry.add("caml_atomic_lxor_field", modify_field<std::bit_xor<>>);
+}
+
 auto public_method(Machine& machine, Value object, Value label) -> Value {
   const Value method = find_public_method(fields_of(machine, fields_of(machine, object, 1)[0], 1), label);
   return method == no_value ? unit : method;
@@ -149,6 +193,7 @@ void define_obj(Registry& registry) {
 }
 
 void define_concurrency(Registry& registry) {
+  define_atomic_fields(registry);
   registry.add("caml_atomic_load", +[](Machine& m, Value atomic) { return cell_of(m, atomic); });
   registry.add(
       "caml_atomic_exchange",

@@ -36,7 +36,8 @@ auto DumpReader::test() -> Reading {
   const NodeId id = co_await conditional();
   NodeId& condition = std::get<If>(unit_.nodes[id].form).condition;
   if (may_not_be_boolean(unit_, unit_.nodes[condition]))
-    condition = make_.operation({.op = Op::int_comparison, .comparison = Comparison::ne}, {condition, make_.integer(0)});
+    condition = make_.operation({.op = Op::int_comparison, .comparison = Comparison::ne},
+                                {condition, make_.integer(0)});
   co_return id;
 }
 
@@ -73,7 +74,9 @@ auto DumpReader::switch_on_constructor() -> Reading {
   form.otherwise = co_await default_case();
 
   // The text does not say how many constructors the type has, unless the scrutinee's kind does.
-  const auto count = [&](Range<Case> all) { return all.empty() ? 0 : static_cast<uint32_t>(unit_.cases[all].back().key) + 1; };
+  const auto count = [&](Range<Case> all) {
+    return all.empty() ? 0 : static_cast<uint32_t>(unit_.cases[all].back().key) + 1;
+  };
   form.constant_count = count(form.constants);
   form.block_count = count(form.blocks);
   const auto* var = std::get_if<Var>(&unit_.nodes[form.scrutinee].form);
@@ -81,7 +84,8 @@ auto DumpReader::switch_on_constructor() -> Reading {
   form.is_open = !shape || unit_.shapes[shape].form != Shape::Form::variant;
   if (!form.is_open) {
     form.constant_count = std::max(form.constant_count, unit_.shapes[shape].count);
-    form.block_count = std::max(form.block_count, unit_.block_shapes[unit_.shapes[shape].blocks].back().tag + 1);
+    form.block_count =
+        std::max(form.block_count, unit_.block_shapes[unit_.shapes[shape].blocks].back().tag + 1);
   }
   co_return close(form, place);
 }

@@ -202,7 +202,8 @@ class Table {
 
 // A dump writes each string on one line.
 auto has_outside_strings(std::string_view text, std::string_view marker) -> bool {
-  for (size_t at = text.find(marker); at != std::string_view::npos; at = text.find(marker, text.find('\n', at))) {
+  for (size_t at = text.find(marker); at != std::string_view::npos;
+       at = text.find(marker, text.find('\n', at))) {
     const size_t line = text.rfind('\n', at) + 1;
     if (text.substr(line, at - line).find('"') == std::string_view::npos) return true;
   }

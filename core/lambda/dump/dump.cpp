@@ -22,8 +22,8 @@ auto trimmed(std::string_view text) -> std::string_view {
 // The forms that a whole unit can have. A warning's example of a missing case starts with none of them.
 auto starts_unit(std::string_view line) -> bool {
   constexpr std::array heads = std::to_array<std::string_view>(
-      {"setglobal", "let", "letrec", "seq", "makeblock", "catch", "if", "switch", "switch*", "stringswitch", "region",
-       "before", "after", "pseudo", "setfield_ptr(root-init)", "raise"});
+      {"setglobal", "let", "letrec", "seq", "makeblock", "catch", "if", "switch", "switch*", "stringswitch",
+       "region", "before", "after", "pseudo", "setfield_ptr(root-init)", "raise"});
   if (line.starts_with("[0:") || line == "[0]") return true;
   const std::string_view head = line.substr(0, line.find_first_of(blanks));
   return head.starts_with('(') && std::ranges::find(heads, head.substr(1)) != heads.end();
@@ -57,9 +57,10 @@ void name_the_rest(std::vector<DumpedUnit>& units, std::string_view default_name
   const bool is_binary = dump.text.find('\0') != std::string_view::npos;
   throw InputError(
       {.file = std::string(dump.file),
-       .message = is_binary ? "This file is binary, or is saved as UTF-16. Save the dump as UTF-8."
-                            : "There is no Lambda in this file. A compiler prints it on its standard error, so "
-                              "capture it as in: ocamlopt -c -g -dlambda a.ml 2> a.lambda"});
+       .message = is_binary
+                      ? "This file is binary, or is saved as UTF-16. Save the dump as UTF-8."
+                      : "There is no Lambda in this file. A compiler prints it on its standard error, so "
+                        "capture it as in: ocamlopt -c -g -dlambda a.ml 2> a.lambda"});
 }
 
 }  // namespace

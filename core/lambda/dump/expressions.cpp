@@ -9,8 +9,9 @@ namespace flambdascope::lambda {
 namespace {
 
 auto is_written_in_source(std::string_view name) -> bool {
-  constexpr std::array invented = std::to_array<std::string_view>(
-      {"param", "prim", "exn", "tag", "switcher", "let", "include", "open", "funarg", "init", "lzarg", "val"});
+  constexpr std::array invented =
+      std::to_array<std::string_view>({"param", "prim", "exn", "tag", "switcher", "let", "include", "open",
+                                       "funarg", "init", "lzarg", "val"});
   const bool is_starred = name.size() > 2 && name[0] == '*' && name[1] >= 'a' && name[1] <= 'z';
   return !is_starred && std::ranges::find(invented, name) == invented.end();
 }
@@ -51,7 +52,9 @@ auto DumpReader::read(const Lines& lines) -> DumpedUnit {
   return {text, std::move(unit_)};
 }
 
-auto DumpReader::expression() -> Reading { return scanner_.peek() == '(' ? bracketed() : Reading::ready(leaf()); }
+auto DumpReader::expression() -> Reading {
+  return scanner_.peek() == '(' ? bracketed() : Reading::ready(leaf());
+}
 
 auto DumpReader::leaf() -> NodeId {
   const auto start = scanner_.mark();
@@ -71,9 +74,10 @@ auto DumpReader::stamped() -> Stamped {
   const auto start = scanner_.mark();
   if (starts_constant(scanner_.rest()) || scanner_.peek() == '(' || read_token(scanner_).empty())
     scanner_.fail_expecting("a variable");
-  scanner_.fail_at(start,
-                   "This variable has no stamp, as in x/12, so it cannot be told from others of its name. Make "
-                   "the dump without -dno-unique-ids.");
+  scanner_.fail_at(
+      start,
+      "This variable has no stamp, as in x/12, so it cannot be told from others of its name. Make "
+      "the dump without -dno-unique-ids.");
 }
 
 auto DumpReader::variable() -> IdentId {

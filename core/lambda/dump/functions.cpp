@@ -6,7 +6,8 @@ namespace flambdascope::lambda {
 namespace {
 
 // Says whether the word is one of the attributes that functions and calls share.
-auto apply_request(const Scanner& scanner, const Head& word, InlineAttribute& inlining, Request& specialise) -> bool {
+auto apply_request(const Scanner& scanner, const Head& word, InlineAttribute& inlining, Request& specialise)
+    -> bool {
   using Mode = InlineAttribute::Mode;
   // A call's `[@unrolled 2]` is printed as `never_inline(2)`.
   if ((word.name == "unroll" || word.name == "never_inline") && !word.options.empty()) {
@@ -89,10 +90,12 @@ auto DumpReader::function(const Head& head) -> Reading {
   scanner_.expect(')');
 
   const Scanner::Mark opening = head.start - 1;
-  form.text = {static_cast<uint32_t>(opening - start_), static_cast<uint32_t>(scanner_.rest().data() - opening)};
+  form.text = {static_cast<uint32_t>(opening - start_),
+               static_cast<uint32_t>(scanner_.rest().data() - opening)};
   const PlaceId place = place_from(opening);
   places_.share_event(last_event_, place);
-  for (const IdentId param : unit_.ident_lists[form.params]) places_.share_event(place, unit_.idents[param].place);
+  for (const IdentId param : unit_.ident_lists[form.params])
+    places_.share_event(place, unit_.idents[param].place);
   co_return add(form, place);
 }
 
@@ -126,7 +129,11 @@ auto DumpReader::apply(const Head& head) -> Reading {
 }
 
 auto DumpReader::send(const Head& head) -> Reading {
-  Send form{.object = {}, .method = {}, .args = {}, .on_self = head.name.ends_with("self"), .mode = call_mode(head)};
+  Send form{.object = {},
+            .method = {},
+            .args = {},
+            .on_self = head.name.ends_with("self"),
+            .mode = call_mode(head)};
   form.object = co_await expression();
   form.method = co_await expression();
   // A cache and a position in it only make the search quicker.

@@ -45,9 +45,9 @@ void Kinds::skip_fields() {
   const bool is_any = scanner_.accept_adjacent('*') || scanner_.accept_adjacent('?');
   const std::string_view name = is_any ? "*" : word();
   const char next = scanner_.peek_adjacent();
-  const bool is_kind = name.empty() ? next == '['
-                                    : next == ',' || next == ')' || next == '<' || name == "float_boxed" ||
-                                          name == "product";
+  const bool is_kind =
+      name.empty() ? next == '['
+                   : next == ',' || next == ')' || next == '<' || name == "float_boxed" || name == "product";
   scanner_.return_to(is_kind ? first : start);
   if (!is_kind) return;
   do {
@@ -83,7 +83,8 @@ auto Kinds::kind(uint32_t depth, bool is_boxed) -> ShapeId {
 
 auto Kinds::named(Scanner::Mark start, std::string_view name, bool is_boxed) -> ShapeId {
   if (name.empty()) scanner_.fail_expecting("a kind");
-  if (const auto feature = lacking_extension(name); !feature.empty()) refuse_extension(scanner_, start, feature);
+  if (const auto feature = lacking_extension(name); !feature.empty())
+    refuse_extension(scanner_, start, feature);
   const auto number = find_number_kind(name);
   if (!is_boxed && (number || name == "int")) refuse_extension(scanner_, start, "unboxed numbers");
   if (name == "int") return unit_.shapes.add({});

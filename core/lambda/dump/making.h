@@ -16,7 +16,9 @@ class Maker {
   auto node(const Form& form) -> NodeId {
     return unit_.nodes.add({form});
   }
-  auto ident(std::string_view name) -> IdentId { return unit_.idents.add({.name = unit_.strings.intern(name)}); }
+  auto ident(std::string_view name) -> IdentId {
+    return unit_.idents.add({.name = unit_.strings.intern(name)});
+  }
   auto var(IdentId ident) -> NodeId { return node(Var{ident}); }
   auto integer(int64_t value, Kind kind = Kind::value) -> NodeId {
     const auto form = kind == Kind::value ? Constant::Form::integer : Constant::Form::boxed_number;
@@ -28,7 +30,8 @@ class Maker {
   // A dump does not say which arguments a C function takes unboxed, so this one takes values.
   auto external(std::string_view name, uint32_t arity) -> Primitive {
     const StringId id = unit_.strings.intern(name);
-    return {.op = Op::external_call, .external = unit_.externals.add({id, id, unit_.kind_lists.allocate(arity)})};
+    return {.op = Op::external_call,
+            .external = unit_.externals.add({id, id, unit_.kind_lists.allocate(arity)})};
   }
   auto call(std::string_view name, std::initializer_list<NodeId> args) -> NodeId {
     return operation(external(name, size_of(args)), args);
@@ -46,7 +49,8 @@ inline auto rest_of(Node& node) -> NodeId* {
   return sequence != nullptr ? &sequence->second : nullptr;
 }
 
-// Puts each of the steps, which are lets and sequences, in front of the next, and the last in front of `body`.
+// Puts each of the steps, which are lets and sequences, in front of the next, and the last in front of
+// `body`.
 inline auto chain(Unit& unit, const std::vector<NodeId>& steps, NodeId body) -> NodeId {
   for (size_t i = steps.size(); i-- > 0;) *rest_of(unit.nodes[steps[i]]) = std::exchange(body, steps[i]);
   return body;

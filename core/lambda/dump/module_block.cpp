@@ -39,7 +39,8 @@ class Stores {
       while (std::cmp_less(fields.size(), index)) fields.push_back(make_.integer(0));
       fields.push_back(make_.var(ident));
     }
-    unit_.body = chain(unit_, steps_, make_.node(Operation{{.op = Op::make_block}, unit_.node_lists.add(fields)}));
+    unit_.body =
+        chain(unit_, steps_, make_.node(Operation{{.op = Op::make_block}, unit_.node_lists.add(fields)}));
     return is_sound_;
   }
 
@@ -50,8 +51,9 @@ class Stores {
   }
   auto access(const Node& node, Op op) const -> const Operation* {
     const Operation* operation = operation_in(node, op);
-    return operation != nullptr && is_own_global(unit_.nodes[unit_.node_lists[operation->args][0]]) ? operation
-                                                                                                    : nullptr;
+    return operation != nullptr && is_own_global(unit_.nodes[unit_.node_lists[operation->args][0]])
+               ? operation
+               : nullptr;
   }
 
   // The field takes the name of the variable that is stored in it.
@@ -75,7 +77,8 @@ class Stores {
         IdentId& variable = assigned[store->primitive.index];
         if (!variable) variable = make_.ident("field");
         node.form = Assign{variable, unit_.node_lists[store->args][1]};
-      } else if (const Operation* load = access(node, Op::field); load && fields_.contains(load->primitive.index)) {
+      } else if (const Operation* load = access(node, Op::field);
+                 load && fields_.contains(load->primitive.index)) {
         node.form = Var{fields_[load->primitive.index]};
       } else if (is_own_global(node)) {
         is_sound_ = false;
@@ -87,7 +90,8 @@ class Stores {
       steps_.push_back(make_.node(Let{variable, make_.integer(0), {}, true}));
     steps_.push_back(step);
     for (const auto& [index, variable] : assigned)
-      steps_.push_back(make_.node(Let{fields_[index] = make_.ident("field"), make_.node(MutableVar{variable}), {}}));
+      steps_.push_back(
+          make_.node(Let{fields_[index] = make_.ident("field"), make_.node(MutableVar{variable}), {}}));
   }
 
   Unit& unit_;
@@ -120,9 +124,13 @@ auto count_exported_fields(Unit& unit) -> uint32_t {
     match(
         node.form, [&](const If& choice) { follow(choice.then, choice.otherwise); },
         [&](const Catch& term) { follow(term.body, term.handler); },
-        [&](const Region& region) { follow(region.body); }, [&](const Exclave& exclave) { follow(exclave.body); },
-        [&](const Switch& term) { follow_cases(term.constants), follow_cases(term.blocks), follow(term.otherwise); },
-        [&](const StringSwitch& term) { follow_cases(term.cases), follow(term.otherwise); }, [](const auto&) {});
+        [&](const Region& region) { follow(region.body); },
+        [&](const Exclave& exclave) { follow(exclave.body); },
+        [&](const Switch& term) {
+          follow_cases(term.constants), follow_cases(term.blocks), follow(term.otherwise);
+        },
+        [&](const StringSwitch& term) { follow_cases(term.cases), follow(term.otherwise); },
+        [](const auto&) {});
   }
   return 0;
 }

@@ -36,10 +36,13 @@ auto is_on_arrays(Op op) -> bool { return op >= Op::make_array && op <= Op::arra
 
 // A C function may have any name, so only these are taken for primitives of OxCaml's.
 auto may_be_extension(std::string_view name) -> bool {
-  for (const std::string_view start :
-       {"make_unboxed", "makemixed", "makeufloat", "mixedfield", "setmixedfield", "ufloatfield", "setufloatfield",
-        "unbox_", "unboxed_product", "box_", "idx_", "isnull", "join_vec", "split_vec", "reinterpret_", "get_header",
-        "with_stack", "probe_is_enabled", "tls_get", "domain_index", "array_element_size"}) {
+  for (const std::string_view start : {"make_unboxed",   "makemixed",     "makeufloat",
+                                       "mixedfield",     "setmixedfield", "ufloatfield",
+                                       "setufloatfield", "unbox_",        "unboxed_product",
+                                       "box_",           "idx_",          "isnull",
+                                       "join_vec",       "split_vec",     "reinterpret_",
+                                       "get_header",     "with_stack",    "probe_is_enabled",
+                                       "tls_get",        "domain_index",  "array_element_size"}) {
     if (name.starts_with(start)) return true;
   }
   return !is_c_identifier(name);
@@ -53,10 +56,13 @@ auto DumpReader::global() -> NodeId {
   const auto start = scanner_.mark();
   const std::string_view token = read_token(scanner_);
   const std::string_view name = token.substr(0, token.find_first_of("/!"));
-  if (name.empty() || !token.ends_with('!')) scanner_.fail_at(start, "Expected the name of a global, as in Stdlib!.");
+  if (name.empty() || !token.ends_with('!'))
+    scanner_.fail_at(start, "Expected the name of a global, as in Stdlib!.");
   const bool is_predefined = token[name.size()] == '/' || token.ends_with("!!");
-  if (!is_predefined && (unit_.imports.empty() || unit_.imports.back() != name)) unit_.imports.emplace_back(name);
-  return close(Operation{{.op = is_predefined ? Op::predefined_exception : Op::global, .name = unit_.strings.intern(name)}, {}});
+  if (!is_predefined && (unit_.imports.empty() || unit_.imports.back() != name))
+    unit_.imports.emplace_back(name);
+  return close(Operation{
+      {.op = is_predefined ? Op::predefined_exception : Op::global, .name = unit_.strings.intern(name)}, {}});
 }
 
 void DumpReader::refuse_if_extension(Scanner::Mark start, std::string_view name) const {
@@ -101,7 +107,8 @@ void DumpReader::read_payload(const Head& head, Meaning& meaning) {
   Primitive& primitive = meaning.primitive;
   if (head.name == "duprecord") {
     const std::string_view representation = read_token(scanner_);
-    if (representation == "mixed" || representation == "ufloat") refuse_if_extension(head.start, representation);
+    if (representation == "mixed" || representation == "ufloat")
+      refuse_if_extension(head.start, representation);
     if (representation == "float") primitive.kind = Kind::float64;
     primitive.index = scanner_.natural();
   }

@@ -27,7 +27,8 @@ auto Places::add(Scanner::Mark start, Scanner::Mark end) -> PlaceId {
 }
 
 void Places::enter(const Event& event) {
-  const bool is_known = !event.path.empty() && event.line > 0 && event.start <= event.end && event.end <= INT32_MAX;
+  const bool is_known =
+      !event.path.empty() && event.line > 0 && event.start <= event.end && event.end <= INT32_MAX;
   open_.push_back(is_known ? Id<Event>{size_of(events_)} : open_.back());
   if (is_known) events_.push_back(event);
 }
@@ -57,7 +58,8 @@ auto Places::write_source_places(Unit& unit, const FindSource& find_source) cons
   std::vector<Extent> extents;
   for (const Event& event : events_) {
     extents.push_back(event.path == path ? lines.extent(event.start, event.end) : Extent{});
-    if (event.path == path && (event.end > lines.text().size() || extents.back().line != event.line)) return false;
+    if (event.path == path && (event.end > lines.text().size() || extents.back().line != event.line))
+      return false;
   }
   unit.file = source->name;
   for (const Entry& entry : entries_) unit.places.add(entry.event ? extents[entry.event.index] : Extent{});
@@ -72,8 +74,11 @@ auto Places::write_source_places(Unit& unit, const FindSource& find_source) cons
 void Places::write_to(Unit& unit, const Dump& dump, const Lines& dump_lines) const {
   if (dump.find_source && write_source_places(unit, dump.find_source)) return;
   unit.file = dump.file;
-  const auto offset = [&](Scanner::Mark mark) { return static_cast<size_t>(mark - dump_lines.text().data()); };
-  for (const Entry& entry : entries_) unit.places.add(dump_lines.extent(offset(entry.start), offset(entry.end)));
+  const auto offset = [&](Scanner::Mark mark) {
+    return static_cast<size_t>(mark - dump_lines.text().data());
+  };
+  for (const Entry& entry : entries_)
+    unit.places.add(dump_lines.extent(offset(entry.start), offset(entry.end)));
 }
 
 }  // namespace flambdascope::lambda

@@ -50,9 +50,11 @@ auto recipe_for(Unit& unit, NodeId value) -> Recipe {
   const auto* operation = std::get_if<Operation>(&last.form);
   if (operation == nullptr) return {};
   const Primitive& made = operation->primitive;
-  const Sort sort = made.kind == Kind::float64 || made.array == ArrayKind::floats ? Sort::float_block : Sort::block;
+  const Sort sort =
+      made.kind == Kind::float64 || made.array == ArrayKind::floats ? Sort::float_block : Sort::block;
   if (made.op == Op::duplicate_record && made.index > 0) return {sort, made.index};
-  const bool is_sized = made.op == Op::make_block || (made.op == Op::make_array && made.array != ArrayKind::generic);
+  const bool is_sized =
+      made.op == Op::make_block || (made.op == Op::make_array && made.array != ArrayKind::generic);
   return is_sized && !operation->args.empty() ? Recipe{sort, operation->args.size} : Recipe{};
 }
 
@@ -113,13 +115,17 @@ class Group {
   void add_stub(IdentId ident, NodeId value) {
     const IdentId cell = make_.ident("cell");
     const IdentId param = make_.ident("param");
-    const NodeId content = make_.operation({.op = Op::field, .mutability = Mutability::mutable_}, {make_.var(cell)});
+    const NodeId content =
+        make_.operation({.op = Op::field, .mutability = Mutability::mutable_}, {make_.var(cell)});
     const NodeId call = make_.node(Apply{content, unit_.node_lists.add({make_.var(param)})});
-    const NodeId stub = make_.node(Function{.params = unit_.ident_lists.add({param}), .body = call, .stub = true});
-    const NodeId fresh = make_.operation({.op = Op::make_block, .mutability = Mutability::mutable_}, {make_.integer(0)});
+    const NodeId stub =
+        make_.node(Function{.params = unit_.ident_lists.add({param}), .body = call, .stub = true});
+    const NodeId fresh =
+        make_.operation({.op = Op::make_block, .mutability = Mutability::mutable_}, {make_.integer(0)});
     empty_.push_back(make_.node(Let{cell, fresh, {}}));
     empty_.push_back(make_.node(Let{ident, stub, {}}));
-    updates_.push_back(make_.node(Sequence{make_.operation({.op = Op::set_field}, {make_.var(cell), value}), {}}));
+    updates_.push_back(
+        make_.node(Sequence{make_.operation({.op = Op::set_field}, {make_.var(cell), value}), {}}));
   }
 
   Unit& unit_;

@@ -75,7 +75,8 @@ auto read_head(Scanner& scanner) -> Head {
   // As in `makelocalblock` and `floatfieldlocal`.
   constexpr std::string_view local = "local";
   const size_t at = head.name.find(local);
-  if (at != std::string::npos && (head.name.starts_with("makelocal") || head.name.starts_with("floatfield"))) {
+  if (at != std::string::npos &&
+      (head.name.starts_with("makelocal") || head.name.starts_with("floatfield"))) {
     head.name.erase(at, local.size());
     head.options.push_back(local);
   }
@@ -111,7 +112,8 @@ auto parse_event(std::string_view text) -> std::optional<Event> {
     std::string_view rest = text.substr(open + 1);
     if (!skip_number(rest, event.line) || !skip(rest, ")")) continue;
     skip(rest, "<ghost>");
-    if (!skip(rest, ":") || !skip_number(rest, event.start) || !skip(rest, "-") || !skip_number(rest, event.end))
+    if (!skip(rest, ":") || !skip_number(rest, event.start) || !skip(rest, "-") ||
+        !skip_number(rest, event.end))
       continue;
     event.length = text.size() - rest.size();
     return event;

@@ -69,7 +69,7 @@ class DumpReader final : FormReader {
   Kinds kinds_{scanner_, unit_, dialect_};
   Maker make_{unit_};
   Places places_;
-  PlaceId last_event_;  // Of the event that ended last.
+  PlaceId last_event_;    // Of the event that ended last.
   StringId stored_into_;  // The global that ocamlopt fills field by field.
   uint32_t open_letrecs_ = 0;
   uint32_t open_functions_ = 0;

@@ -76,8 +76,9 @@ class LivenessAnalysis {
 
   auto is_root(const Statement& statement) const -> bool {
     const auto* let = std::get_if<LetPrimitive>(&statement.form);
-    return let != nullptr ? effects_of(let->primitive) == Effects::arbitrary && !ends_region(let->primitive.op)
-                          : !statics_ && is_static(s_.terms, statement);
+    return let != nullptr
+               ? effects_of(let->primitive) == Effects::arbitrary && !ends_region(let->primitive.op)
+               : !statics_ && is_static(s_.terms, statement);
   }
 
   void mark_roots(const Block& block) {
@@ -167,7 +168,8 @@ class LivenessAnalysis {
 
 auto removal_rule(const Statement& statement) -> Rule {
   const auto* let = std::get_if<LetPrimitive>(&statement.form);
-  const bool is_region = let != nullptr && (begins_region(let->primitive.op) || ends_region(let->primitive.op));
+  const bool is_region =
+      let != nullptr && (begins_region(let->primitive.op) || ends_region(let->primitive.op));
   return is_region ? Rule::remove_region : Rule::remove_binding;
 }
 

@@ -42,8 +42,7 @@ auto splice_body(Simplifier& s, const Apply& apply, const Context& context) -> S
   const Body& body = terms[apply.code].body;
   const Origin origin = s.block->origin;
   const Renaming& renaming = s.draft->renamings.emplace_back(
-      terms, body,
-      InlinedAt::call(apply, terms.add(Inlining{apply.code, origin})));
+      terms, body, InlinedAt::call(apply, terms.add(Inlining{apply.code, origin})));
   s.env.set_context(context);
 
   Splice splice{.body = {body.expr, &renaming}};

@@ -21,7 +21,8 @@ auto is_enclosing_function(Simplifier& s, Simple field) -> bool {
 
 }  // namespace
 
-auto choose_lifting(Simplifier& s, std::span<const Simple> fields, Rule if_constant, bool is_on_stack) -> std::optional<Rule> {
+auto choose_lifting(Simplifier& s, std::span<const Simple> fields, Rule if_constant, bool is_on_stack)
+    -> std::optional<Rule> {
   Rule rule = if_constant;
   for (const Simple field : fields) {
     if (is_enclosing_function(s, field)) return std::nullopt;

@@ -7,7 +7,8 @@
 namespace flambdascope {
 
 // The rule under which something with these fields is lifted, if one applies and the gate allows it.
-auto choose_lifting(Simplifier& s, std::span<const Simple> fields, Rule if_constant, bool is_on_stack = false) -> std::optional<Rule>;
+auto choose_lifting(Simplifier& s, std::span<const Simple> fields, Rule if_constant, bool is_on_stack = false)
+    -> std::optional<Rule>;
 
 // Places the definition of a symbol that has variables in it: here if this is the toplevel, and otherwise at
 // the last toplevel point, with its fields loaded there again.

@@ -34,7 +34,8 @@ auto as_phantom(Terms& terms, const Statement& statement) -> std::optional<LetPh
 void note_empty_region(Simplifier& s, const Item& item) {
   const auto& let = std::get<LetPrimitive>(item.statement.form);
   const bool is_end = ends_region(let.primitive.op);
-  s.record(Rule::remove_region, {.focus = item.row, .origin = item.statement.origin, .is_minor = let.primitive.ghost},
+  s.record(Rule::remove_region,
+           {.focus = item.row, .origin = item.statement.origin, .is_minor = let.primitive.ghost},
            [&](Phrasebook& words) {
              return words.say(is_end ? "Nothing is allocated in {0}, so there is nothing to free here."
                                      : "Nothing is allocated in {0}, so it need not begin.",

@@ -52,7 +52,8 @@ auto status_of(const Program& program) -> int {
 
 auto value_of(std::string_view expression) -> int {
   SCOPED_TRACE(expression);
-  return status_of(read_program(fmt::format("(seq (caml_sys_exit {}) (makeblock 0))", expression), "m.lambda"));
+  return status_of(
+      read_program(fmt::format("(seq (caml_sys_exit {}) (makeblock 0))", expression), "m.lambda"));
 }
 
 TEST(Dump, GivesEachSpellingOfAPrimitiveItsMeaning) {
@@ -80,7 +81,8 @@ TEST(Dump, GivesEachSpellingOfAPrimitiveItsMeaning) {
            {"(array.length[float] (duparray[float] [|1. 2. 3.|]))", 3},
            {"(array.get[gen(local) indexed by int] (makearray_any[gen] 2 9) 1)", 9},
            {"(let (r/1 = (makemutable 0 (int) 1)) (seq (+:=4 r/1) (field 0 r/1)))", 5},
-           {"(let (r/1 = (makemutable 0 0)) (seq (setfield_ptr(heap-init)_computed r/1 0 6) (field 0 r/1)))", 6},
+           {"(let (r/1 = (makemutable 0 0)) (seq (setfield_ptr(heap-init)_computed r/1 0 6) (field 0 r/1)))",
+            6},
            {"(let (r/1 = (makemutable 0 0 6)) (seq (atomic_lor_field r/1 1 9) (atomic_load r/1 1)))", 15},
            {"(try (/ 1 0) with e/1 (== e/1 (global Division_by_zero/6!)))", 1},
            {"(try (/ 1 0) with e/1 (%eq e/1 (getpredef Division_by_zero/6!!)))", 1},
@@ -96,7 +98,8 @@ TEST(Dump, ReadsNamesThatAreOperators) {
 }
 
 TEST(Dump, AStampMayHaveSeveralBinders) {
-  EXPECT_EQ(value_of("(let (x/1 = 1) (+ (let (x/1 = 20) x/1) (catch (exit 1 x/1) with (1 x/1[int]) x/1)))"), 21);
+  EXPECT_EQ(value_of("(let (x/1 = 1) (+ (let (x/1 = 20) x/1) (catch (exit 1 x/1) with (1 x/1[int]) x/1)))"),
+            21);
 }
 
 TEST(Dump, ABareTestAsksWhetherAValueIsZero) {
@@ -106,9 +109,11 @@ TEST(Dump, ABareTestAsksWhetherAValueIsZero) {
 }
 
 TEST(Dump, ADefaultTakesConstructorsBeyondThoseListed) {
-  for (const auto& [subject, value] : {std::pair{"0", 1}, {"1", 9}, {"2", 2}, {"3", 9}, {"[0: 1]", 3}, {"[7: 1]", 9}}) {
+  for (const auto& [subject, value] :
+       {std::pair{"0", 1}, {"1", 9}, {"2", 2}, {"3", 9}, {"[0: 1]", 3}, {"[7: 1]", 9}}) {
     EXPECT_EQ(value_of(fmt::format(
-                  "(switch (opaque {}) case int 0: 1 case int 2: 2 case tag 0: 3 case tag 1: 4 default: 9)", subject)),
+                  "(switch (opaque {}) case int 0: 1 case int 2: 2 case tag 0: 3 case tag 1: 4 default: 9)",
+                  subject)),
               value);
   }
 }
@@ -135,7 +140,8 @@ TEST(Dump, ALetrecBindsFunctionsAndValues) {
 
 TEST(Dump, KeepsAttributesAndKinds) {
   const auto units = read(
-      "(let (f/1 = (function {nlocal = 1} p/2[L][value<(consts (0)) (non_consts ([1: ?] [0: value<float>, *]))>]\n"
+      "(let (f/1 = (function {nlocal = 1} p/2[L][value<(consts (0)) (non_consts ([1: ?] [0: value<float>, "
+      "*]))>]\n"
       "  q/3? is_a_functor never_inline assert_zero_alloc always_loop : localfloat\n"
       "  (apply[yielding] p/2 q/3 tailcall never_inline(2) always_specialise))) (makeblock 0 f/1))");
   const lambda::Unit& unit = units.at(0).unit;
@@ -185,7 +191,8 @@ Here is an example of a case that is not matched:
 
 TEST(Dump, NeverTakesAnotherUnitFromTheBundledLibrary) {
   shared_compiler().compile(read_program("let n = List.length [1]"), {});
-  const Program program = read_program("(makeblock 0 (apply (field_imm 0 (global Stdlib__List!)) 0))", "m.lambda");
+  const Program program =
+      read_program("(makeblock 0 (apply (field_imm 0 (global Stdlib__List!)) 0))", "m.lambda");
   const Compilation compilation = shared_compiler().compile(program, {});
   EXPECT_TRUE(compilation.library.empty());
   const eval::RunResult result = run_capturing(compilation, RunStage::simplified).result;
@@ -194,12 +201,14 @@ TEST(Dump, NeverTakesAnotherUnitFromTheBundledLibrary) {
 }
 
 TEST(Dump, PlacesAreInTheSourceIfThatIsTheOneItWasMadeFrom) {
-  const SourceFile dump{"out/d.lambda",
-                        "(setglobal D!\n (makeblock 0 (after D.(.%()) my src/d (1).ml(2)<ghost>:11-14 (caml_none 0))))"};
+  const SourceFile dump{
+      "out/d.lambda",
+      "(setglobal D!\n (makeblock 0 (after D.(.%()) my src/d (1).ml(2)<ghost>:11-14 (caml_none 0))))"};
   const auto stop = [&](std::vector<SourceFile> files) {
     files.push_back(dump);
     const Program program = shared_compiler().read(files);
-    const Diagnostic problem = run_capturing(shared_compiler().compile(program, {}), RunStage::raw).result.problem;
+    const Diagnostic problem =
+        run_capturing(shared_compiler().compile(program, {}), RunStage::raw).result.problem;
     return std::tuple(problem.file, problem.extent, program.diagnostics.size());
   };
   EXPECT_EQ(stop({{"d (1).ml", "let x =\r\n  f 0"}}), std::tuple("d (1).ml", Extent{2, 2, 2, 5}, 0));
@@ -209,7 +218,8 @@ TEST(Dump, PlacesAreInTheSourceIfThatIsTheOneItWasMadeFrom) {
 }
 
 TEST(Dump, NamesTheFaultAndItsPlace) {
-  for (const auto& [body, column, message] : std::initializer_list<std::tuple<std::string_view, uint32_t, std::string>>{
+  for (const auto& [body, column, message] :
+       std::initializer_list<std::tuple<std::string_view, uint32_t, std::string>>{
            {"(let (x = 1) x)", 6, "-dno-unique-ids"},
            {"(function x[int] x)", 10, "-dno-unique-ids"},
            {"x/1", 0, "Unbound variable x/1"},

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "pipeline/options.h"
+#include "support/programs.h"
 
 namespace flambdascope {
 
@@ -20,5 +20,10 @@ struct RuleExample {
 };
 
 auto rule_examples() -> std::span<const RuleExample>;
+
+// Only a dump can have regions.
+inline auto read_example(std::string_view source) -> Program {
+  return read_program(std::string(source), source.starts_with("(makeblock") ? "m.lambda" : "m.ml");
+}
 
 }  // namespace flambdascope

@@ -16,9 +16,7 @@ namespace {
 
 auto compile(std::string_view source, Options options) -> Compilation {
   options.trace = true;
-  // Only a dump can have regions.
-  const Program program = read_program(std::string(source), source.starts_with("(makeblock") ? "m.lambda" : "m.ml");
-  Compilation result = shared_compiler().compile(program, options);
+  Compilation result = shared_compiler().compile(read_example(source), options);
   EXPECT_TRUE(verify(result.terms, result.units[0].simplified).empty()) << source;
   return result;
 }

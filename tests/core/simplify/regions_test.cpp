@@ -42,7 +42,8 @@ auto count_statements(const Compilation& compilation, Test test) -> int {
     bodies.pop_back();
     for_each_expr(terms, body, [&](const Expr& expr) {
       for (const Statement& statement : terms[expr.statements]) {
-        if (const auto* let = std::get_if<LetCode>(&statement.form)) bodies.push_back(terms[let->code].body.expr);
+        if (const auto* let = std::get_if<LetCode>(&statement.form))
+          bodies.push_back(terms[let->code].body.expr);
         count += test(statement) ? 1 : 0;
       }
     });
@@ -74,7 +75,8 @@ TEST(Regions, OneThatBecomesEmptyGoesWithItsGhost) {
   constexpr auto empty = "(region (field_imm 0 (apply[L] pair/5 (opaque 3))))";
   EXPECT_EQ(count_of(compile(lists, empty), Op::begin_region), 0);
   EXPECT_EQ(count_of(compile(lists, empty), Op::end_region), 0);
-  const Compilation kept = compile(lists, empty, {.disabled = RuleSet().set(static_cast<size_t>(Rule::remove_region))});
+  const Compilation kept =
+      compile(lists, empty, {.disabled = RuleSet().set(static_cast<size_t>(Rule::remove_region))});
   EXPECT_EQ(count_of(kept, Op::begin_region), 2);
   EXPECT_EQ(count_of(kept, Op::end_region), 2);
 }
@@ -82,7 +84,8 @@ TEST(Regions, OneThatBecomesEmptyGoesWithItsGhost) {
 TEST(Regions, AnInlinedBodyAllocatesInItsCallersRegion) {
   constexpr auto escaping = "(apply sum/3 (opaque (region (apply[L] pair/5 (opaque 3)))))";
   for (const Level level : levels)
-    EXPECT_THAT(run(compile(lists, escaping, {.level = level})).problem.message, HasSubstr("end of its region"));
+    EXPECT_THAT(run(compile(lists, escaping, {.level = level})).problem.message,
+                HasSubstr("end of its region"));
 }
 
 TEST(Regions, AUseAfterTheEndIsAFault) {
@@ -124,9 +127,10 @@ TEST(Regions, AValueOnTheStackNeverStandsForAnEqualOneOnTheHeap) {
                 3);
   expect_status("copy/1 (function x/2[L] never_inline (%float_sub x/2 0.))",
                 "(%int_of_float (region (apply copy/1 (%float_of_int[L] (opaque 3)))))", 3);
-  expect_status("copy/1 (function p/2[L][value<(consts ()) (non_consts ([0: *]))>] never_inline"
-                " (makeblock 0 (field_imm 0 p/2)))",
-                "(field_imm 0 (region (apply copy/1 (makelocalblock 0 (opaque 3)))))", 3);
+  expect_status(
+      "copy/1 (function p/2[L][value<(consts ()) (non_consts ([0: *]))>] never_inline"
+      " (makeblock 0 (field_imm 0 p/2)))",
+      "(field_imm 0 (region (apply copy/1 (makelocalblock 0 (opaque 3)))))", 3);
 }
 
 TEST(Regions, StaticDataNeverPointsToTheStack) {
@@ -151,7 +155,8 @@ TEST(Regions, StaticDataNeverPointsToTheStack) {
 
 TEST(Regions, APartialApplicationPassesItsCallersRegionOn) {
   expect_status(fmt::format("{} cons/7 (function x/8 l/9[L] (makelocalblock 0 x/8 l/9))", lists),
-                "(region (let (f/10 = (apply[L] cons/7 (opaque 5))) (apply sum/3 (apply[L] f/10 (apply[L] upto/1 2)))))",
+                "(region (let (f/10 = (apply[L] cons/7 (opaque 5))) (apply sum/3 (apply[L] f/10 (apply[L] "
+                "upto/1 2)))))",
                 8);
 }
 

@@ -86,7 +86,7 @@ void expect_history_replays(const Program& program, Options options, size_t stri
 TEST(Recording, HoldsForEveryRulesExample) {
   for (const RuleExample& example : rule_examples()) {
     SCOPED_TRACE(example.fires);
-    const Program program = read_program(std::string(example.fires));
+    const Program program = read_example(example.fires);
     expect_tree_follows_terms(program, example.options());
     expect_history_replays(program, example.options(), 1);
   }
