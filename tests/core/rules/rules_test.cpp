@@ -16,7 +16,7 @@ namespace {
 
 auto compile(std::string_view source, Options options) -> Compilation {
   options.trace = true;
-  Compilation result = shared_compiler().compile(read_program(std::string(source)), options);
+  Compilation result = shared_compiler().compile(read_example(source), options);
   EXPECT_TRUE(verify(result.terms, result.units[0].simplified).empty()) << source;
   return result;
 }
