@@ -17,6 +17,7 @@ using Sort = LessonPage::Sort;
 
 constexpr std::string_view blanks = " \t\r\n";
 constexpr size_t most_pages = 500;
+constexpr size_t most_prose = 2000;
 constexpr size_t most_exhibits = 3;
 constexpr auto exhibit_names = std::to_array<std::string_view>(
     {"term", "lambda", "fexpr", "graph", "environment", "table", "output", "explain", "inlining"});
@@ -116,6 +117,8 @@ void add_exhibit(LessonPage& page, std::string_view name) {
 
 // Lines are joined, and an empty one starts a paragraph.
 void add_prose(std::string& text, std::string_view line, bool starts_paragraph) {
+  if (text.size() + line.size() > most_prose)
+    throw std::invalid_argument("A page holds at most 2,000 bytes of text. Start another @stop.");
   if (!text.empty() && !line.empty()) text += starts_paragraph ? '\n' : ' ';
   text += line;
 }
@@ -133,7 +136,7 @@ class Reader {
         const auto tag = take_word(line);
         read_tag(tag, line);
       } else if (page_) {
-        add_prose(is_in_answer_ ? *answer_ : is_in_question() ? page_->question : page_->text, line, follows_gap);
+        add_prose(answer_ ? *answer_ : is_in_question() ? page_->question : page_->text, line, follows_gap);
       }
     } catch (const std::invalid_argument& error) {
       complain(extent, error.what());
@@ -163,12 +166,11 @@ class Reader {
     } else if (tag == "@ask") {
       if (page_->sort != Sort::stop) throw std::invalid_argument("@ask belongs in a @stop, once.");
       page_->sort = Sort::question;
-      page_->question = rest;
       asked_at_ = extent_;
+      add_prose(page_->question, rest, false);
     } else if (tag == "@answer") {
       if (!is_in_question() || answer_) throw std::invalid_argument("@answer belongs after an @ask, once.");
-      answer_ = rest;
-      is_in_answer_ = true;
+      add_prose(answer_.emplace(), rest, false);
     } else {
       throw std::invalid_argument(fmt::format(
           "{} is not a tag. Use @lesson, @options, @with, @stop, @show, @ask, @answer or @try.", tag));
@@ -191,7 +193,7 @@ class Reader {
       page.sort = Sort::exercise;
       page.stop = pages.back().stop;
       page.options = pages.back().options;
-      page.text = rest;
+      add_prose(page.text, rest, false);
     } else {
       page.stop = read_stop(split_words(rest));
     }
@@ -200,7 +202,6 @@ class Reader {
 
   void end_page() {
     const auto answer = std::exchange(answer_, std::nullopt);
-    is_in_answer_ = false;
     if (!page_) return;
     LessonPage page = *std::exchange(page_, std::nullopt);
     if (page.exhibits.empty() && page.sort != Sort::title) page.exhibits = {Exhibit::term, Exhibit::environment};
@@ -217,7 +218,6 @@ class Reader {
   std::optional<std::string> answer_;
   Extent extent_;
   Extent asked_at_;
-  bool is_in_answer_ = false;
   bool is_after_gap_ = false;
 };
 
