@@ -2,7 +2,6 @@
 
 if(EMSCRIPTEN)
   # Emscripten's own port downloads at build time, and SDL's CMake probes take many minutes.
-  fetch(sdl2 libsdl-org/SDL release-2.32.4)
   set(folders . atomic audio audio/disk audio/dummy audio/emscripten cpuinfo dynapi events file
       filesystem/emscripten haptic haptic/dummy joystick joystick/emscripten loadso/dlopen locale
       locale/emscripten misc misc/emscripten power power/emscripten render render/opengles2 render/software
@@ -15,7 +14,7 @@ if(EMSCRIPTEN)
   target_compile_options(sdl PRIVATE -w -fwrapv-pointer)
   add_library(SDL2::SDL2 ALIAS sdl)
 else()
-  find_package(SDL2 2.0.18 REQUIRED)
+  find_package(SDL2 2.0.22 REQUIRED)
 endif()
 
 add_library(imgui_sdl STATIC EXCLUDE_FROM_ALL ${imgui_SOURCE_DIR}/backends/imgui_impl_sdl2.cpp
