@@ -136,7 +136,7 @@ App::~App() = default;
 
 void App::frame() {
   const auto start = std::chrono::steady_clock::now();
-  if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
+  if (!state_->screen.is_blank() && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
       !handle_navigation_keys(state_->session, state_->navigator))
     handle_keys(state_->session);
   state_->files.handle_keys();

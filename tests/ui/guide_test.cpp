@@ -1,4 +1,5 @@
 #include "app_driver.h"
+#include "ui/model/keeper.h"
 
 // Going through a teacher's own lessons in the app.
 namespace flambdascope::ui {
@@ -125,7 +126,7 @@ TEST_F(GuideTest, SaysWhatIsWrongWithALesson) {
 }
 
 TEST_F(GuideTest, SeveralLessonsAreACourse) {
-  app->open_files({{"one.ml", "let a = 1 (* @lesson One *)"},
+  app->keeper().open_files({{"one.ml", "let a = 1 (* @lesson One *)"},
                    {"lib.ml", "let y = 2"},
                    {"two.ml", "let b = Lib.y (* @lesson Two\n@with lib.ml *)"}});
   settle();
@@ -171,8 +172,8 @@ TEST_F(GuideTest, AutoplayPausesAtTheNextPage) {
 // A label that ImGui parsed would lose what follows ##, and a format string would crash at %s or %n.
 TEST_F(GuideTest, NamesAndNotesStayText) {
   const std::string odd = "%s%n {0} a##b###c \x01\x1b[31m </script>";
-  const std::string program = "let ( %## ) a b = (a, b, \"" + odd + "\")\n";
-  app->open_files({{"%s##1.ml", program + "(* @lesson " + odd + "\n" + odd + "\n@stop declare_constant\n@show declared_symbols\n" + odd + " *)"},
+  const std::string program = "let ( %% ) a b = (a, b, \"" + odd + "\")\n";
+  app->keeper().open_files({{"%s##1.ml", program + "(* @lesson " + odd + "\n" + odd + "\n@stop declare_constant\n@show declared_symbols\n" + odd + " *)"},
                    {"%s##2.ml", "(* @lesson " + odd + " *)"}});
   settle();
   ASSERT_EQ(state["error"], nullptr);
@@ -181,8 +182,8 @@ TEST_F(GuideTest, NamesAndNotesStayText) {
   EXPECT_THAT(strings("lesson_text"), ElementsAre(odd));
   EXPECT_THAT(strings("changes"), Contains(HasSubstr("%s%n {0} a##b###c")));
   click("function");
-  click("function.%##");
-  EXPECT_EQ(state["function"], "%##");
+  click("function.%%");
+  EXPECT_EQ(state["function"], "%%");
   click("lessons");
   click("lesson.2");
   EXPECT_EQ(state["file"], "%s##2.ml");

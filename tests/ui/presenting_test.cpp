@@ -119,6 +119,7 @@ TEST_F(PresentingTest, FullScreenAndABlankScreenComeAndGo) {
     EXPECT_FALSE(shows("tree"));
     press(key);
     EXPECT_TRUE(shows("tree"));
+    EXPECT_EQ(state["step"], 0);
   }
 }
 

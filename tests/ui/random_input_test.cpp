@@ -2,6 +2,7 @@
 #include <random>
 
 #include "app_driver.h"
+#include "ui/model/keeper.h"
 #include "ui/panels/lesson_menu.h"
 
 // Keys, clicks, drags and resizes in a seeded order. ImGui's assertions and the sanitizers watch the drawing.
@@ -53,7 +54,7 @@ class RandomInputTest : public AppTest, public testing::WithParamInterface<unsig
     if (choice < 37) return drag(widget, any_point());
     if (choice < 38) io().AddMouseWheelEvent(0, below(2) == 0 ? 3 : -3);
     if (choice == 38) io().DisplaySize = any_of(std::array<ImVec2, 4>{{{1280, 720}, {1920, 1080}, {640, 400}, {90, 70}}});
-    if (choice == 39) app->open_files(any_of(built_in_lessons()).files);
+    if (choice == 39) app->keeper().open_files(any_of(built_in_lessons()).files);
     settle();
   }
 
@@ -62,7 +63,7 @@ class RandomInputTest : public AppTest, public testing::WithParamInterface<unsig
 };
 
 TEST_P(RandomInputTest, LeavesTheAppWorking) {
-  if (GetParam() % 2 == 0) app->open_files(any_of(built_in_lessons()).files);
+  if (GetParam() % 2 == 0) app->keeper().open_files(any_of(built_in_lessons()).files);
   for (int action = 0; action < actions; ++action) {
     act();
     ASSERT_TRUE(state["steps"] == 0 || state["step"] < state["steps"]) << action;

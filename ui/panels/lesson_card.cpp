@@ -8,6 +8,7 @@
 #include "ui/model/configuration.h"
 #include "ui/model/lesson_stop.h"
 #include "ui/model/navigator.h"
+#include "ui/panels/file_menu.h"
 #include "ui/panels/lesson_menu.h"
 
 namespace flambdascope::ui {
@@ -214,7 +215,7 @@ void draw_welcome(Context& ui, ImRect area) {
                    .icon = icon::book,
                    .label = "New here? Start the first lesson",
                    .look = Button::Look::primary}))
-    ui.session.open(std::vector(lessons.front().files));
+    ui.files.keeper.open_files(std::vector(lessons.front().files));
   bar.Min.x += ui.px(8);
   const Button keys{.name = "welcome.keys", .icon = icon::keyboard, .label = "Keys", .look = Button::Look::framed};
   if (bar.GetWidth() > button_width(ui, keys) && button_left(ui, bar, keys))

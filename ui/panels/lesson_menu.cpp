@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ui/panels/file_menu.h"
 #include "ui/panels/keys.h"
 #include "ui/panels/option_controls.h"
 #include "ui/resources.h"
@@ -80,7 +81,7 @@ void LessonMenu::draw(Context& ui, ImRect& bar, bool is_roomy) {
   draw_course(ui, menu, "Your course", own, 0);
   draw_course(ui, menu, "Flambda 2, step by step", built_in_lessons(), own.size());
   if (!chosen_) return;
-  session.open(*std::exchange(chosen_, std::nullopt));
+  ui.files.keeper.open_files(*std::exchange(chosen_, std::nullopt));
   ui.preferences.enlarged = Pane::none;
   ImGui::CloseCurrentPopup();
 }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr float least_panel_width = 260;
 constexpr float timeline_height = 66;
-constexpr size_t usual_columns = 41;
+constexpr size_t usual_columns = 42;
 
 auto gap_of(const Context& ui) -> float { return std::round(7 * ui.chrome_scale()); }
 
@@ -70,8 +70,9 @@ auto Screen::split(Context& ui, ImRect& area, const Divider& divider) -> ImRect 
 }
 
 void Screen::draw(Context& ui, ImRect area) {
+  const bool was_blank = is_blank();
   presenter_.update(ui);
-  if (presenter_.is_blank()) return fill(area, IM_COL32_BLACK);
+  if (was_blank || is_blank()) return fill(area, IM_COL32_BLACK);
   report.handle_keys(ui);
   area = inset(area, {gap_of(ui), gap_of(ui)});
   toolbar_.draw(ui, area);

@@ -22,6 +22,8 @@ class Screen {
  public:
   void draw(Context& ui, ImRect area);
   void draw_overlays(Context& ui);
+  // The next key or click only brings it back.
+  auto is_blank() const -> bool { return presenter_.is_blank(); }
 
   TreePanel tree;
   GraphPanel graph;

@@ -134,11 +134,11 @@ void Toolbar::draw(Context& ui, ImRect& area) {
   draw_centred(badge, ui.bold(21), ui.colours.on_accent, "λ");
   bar.Min.x += ui.px(8);
   if (is_wider(1470)) put_left(bar, ui.bold(19), ui.colours.text, "Flambdascope", ui.px(16));
-  lessons_.draw(ui, bar, is_wider(1310));
+  lessons_.draw(ui, bar, is_wider(1250));
   bar.Min.x += ui.px(6);
   ui.files.draw(ui, bar);
-  bar.Min.x += ui.px(is_wider(1310) ? 14 : 6);
-  draw_compilation(ui, is_wider(950) ? bar : next_row(), is_wider(1310));
+  bar.Min.x += ui.px(is_wider(1250) ? 14 : 6);
+  draw_compilation(ui, is_wider(950) ? bar : next_row(), is_wider(1250));
 }
 
 }  // namespace flambdascope::ui
