@@ -16,6 +16,9 @@ target_link_libraries(flambdascope_shell PUBLIC flambdascope_ui imgui_sdl)
 use_project_settings(flambdascope_shell)
 
 if(EMSCRIPTEN)
+  # The page has a limit on its size, and these spend their time in ImGui and the core.
+  target_compile_options(flambdascope_ui PRIVATE -Os)
+  target_compile_options(flambdascope_ui_model PRIVATE -Os)
   include(cmake/web.cmake)
 else()
   find_package(Threads REQUIRED)

@@ -19,9 +19,9 @@ configure_native() {
 }
 
 configure_wasm() {
+  need_emscripten
   need_fonts
   need zstd=zstd
-  need_emscripten
   configure wasm --toolchain "$emscripten/cmake/Modules/Platform/Emscripten.cmake" \
     "-DFLAMBDASCOPE_PAGE=$PWD/build/web/flambdascope.html"
 }

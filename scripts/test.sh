@@ -39,19 +39,38 @@ test_parity() {
 }
 
 test_browser() {
+  build_tree native flambdascope
   build_tree wasm page
   need_browser
-  say "Testing the page in Chromium"
-  node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+  [[ -n ${FIREFOX-} ]] || need firefox-esr=firefox-esr
+  say "Testing the page in Chromium and Firefox"
+  node --test --test-timeout=600000 --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+}
+
+# with_display COMMAND...
+with_display() {
+  need xvfb=xvfb-run xauth=xauth xdotool=xdotool xclip=xclip imagemagick=import
+  # -r: no key repeat, which a stall on a busy machine would set off.
+  xvfb-run --auto-servernum --server-args='-screen 0 1440x900x24 -r -noreset' "$@"
 }
 
 test_desktop() {
   build_tree native flambdascope-gui
-  need xvfb=xvfb-run xauth=xauth xdotool=xdotool xclip=xclip imagemagick=import
   say "Testing the desktop app under Xvfb"
-  # -r: no key repeat, which a stall on a busy machine would set off.
-  xvfb-run --auto-servernum --server-args='-screen 0 1440x900x24 -r' \
-    tests/desktop/smoke.sh build/native/bin/flambdascope-gui build/screenshots
+  with_display tests/desktop/smoke.sh build/native/bin/flambdascope-gui build/screenshots
+}
+
+test_package() {
+  package
+  need desktop-file-utils=desktop-file-validate
+  say "Testing the packages"
+  with_display tests/package/packages.sh build/package "$cache"
+}
+
+# Slow, and of the last commit only, so it is not among the default suites.
+test_clone() {
+  say "Testing an install from a fresh clone"
+  with_display tests/package/clone.sh "$cache"
 }
 
 test_fuzz() {
@@ -84,7 +103,7 @@ fuzz() {
 
 run_suites() {
   local suite
-  (($#)) || set -- native fuzz wasm parity browser desktop
+  (($#)) || set -- native fuzz wasm parity browser desktop package
   for suite; do
     declare -F "test_$suite" >/dev/null || die "there is no suite called $suite; see ./dev help"
   done

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @param {string} path from the top of the repository */
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -11,10 +11,16 @@ export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, imp
 export const pagePath = inRepository("build/web/flambdascope.html");
 export const pageFileUrl = pathToFileURL(pagePath).href;
 
+/** @param {string} command */
+const onPath = (command) => execFileSync("sh", ["-c", `command -v ${command}`], { encoding: "utf8" }).trim();
+
 /** @param {string[]} args */
 export function launchChromium(args = []) {
-  const onPath = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath(), args });
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args });
+}
+
+export function launchFirefox() {
+  return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr") });
 }
 
 /** A function that calls an unknown one `count` times in a row, as Lambda. @param {number} count */
@@ -38,7 +44,7 @@ export class App {
   }
 
   /**
-   * @param {import("playwright-core").Browser} browser
+   * @param {import("playwright-core").Browser | import("playwright-core").BrowserContext} browser
    * @param {string} url
    * @param {import("playwright-core").BrowserContextOptions} options
    */
@@ -79,9 +85,50 @@ export class App {
   }
 
   /** @param {string} widget its name in `state().widgets` */
+  async centreOf(widget) {
+    const [x, y, width, height] = (await this.poll((state) => state.widgets[widget])).widgets[widget];
+    return /** @type {[number, number]} */ ([x + width / 2, y + height / 2]);
+  }
+
+  /** @param {string} widget */
   async click(widget) {
+    await this.page.mouse.click(...(await this.centreOf(widget)));
+  }
+
+  /** @param {string} widget */
+  async hover(widget) {
+    await this.page.mouse.move(...(await this.centreOf(widget)));
+    await this.frames();
+  }
+
+  /** @param {string} item of the File menu */
+  async choose(item) {
+    await this.click("files");
+    await this.frames();
+    await this.click(item);
+  }
+
+  /** Waits for as many frames as the app takes to act on an event. */
+  frames() {
+    return this.page.evaluate(async () => {
+      for (let frame = 0; frame < 6; ++frame) await new Promise(requestAnimationFrame);
+    });
+  }
+
+  /** @param {string} widget */
+  async picture(widget) {
     const [x, y, width, height] = (await this.state()).widgets[widget];
-    await this.page.mouse.click(x + width / 2, y + height / 2);
+    return this.page.screenshot({ clip: { x, y, width, height } });
+  }
+
+  /** The whole page, once it holds still. */
+  async settledPicture() {
+    for (let before; ; ) {
+      await this.frames();
+      const picture = await this.page.screenshot();
+      if (before?.equals(picture)) return picture;
+      before = picture;
+    }
   }
 
   async selectAllInEditor() {

@@ -76,8 +76,10 @@ test("the browser keeps its own shortcuts", async () => {
     window.addEventListener("keydown", (event) => events.push(event), { capture: true });
     return () => events.filter((event) => event.defaultPrevented && event.key !== "Control").map(({ key }) => key);
   });
+  await app.page.keyboard.press("Enter");
+  await app.page.locator("textarea[inputmode=text]").waitFor();
   for (const key of ["Control+l", "Control+=", "F6", "Control+z", "Tab"]) await app.page.keyboard.press(key);
-  assert.deepEqual(await cancelled.evaluate((list) => list()), ["z", "Tab"]);
+  assert.deepEqual(await cancelled.evaluate((list) => list().filter((key) => key !== "Enter")), ["z", "Tab"]);
 });
 
 test("a compilation that never ends gives way to the next", async () => {

@@ -4,6 +4,7 @@ set -euo pipefail
 gui=$1 screenshots=$2
 folder=$(mktemp -d)
 mkdir -p "$screenshots"
+export XDG_STATE_HOME=$folder/state SDL_VIDEODRIVER=x11
 passed=0 app=
 trap '[[ -z $app ]] || kill "$app" 2>/dev/null; rm -r "$folder"' EXIT
 
@@ -30,6 +31,27 @@ is_drawn() { (($(import -window root -format %k info:) > 100)); }
 clipboard_is() { [[ $(xclip -out -selection clipboard 2>/dev/null) == "$1" ]]; }
 fails_with() { ! "$gui" "${@:2}" 2>"$folder/errors" && grep -q "$1" "$folder/errors"; }
 
+is_autosaved() { grep -qrsF "$1" --include='autosave-*' "$XDG_STATE_HOME"; }
+title_is() { [[ $(xdotool getwindowname "$window") == "$1" ]]; }
+file_is() { [[ $(<"$file") == "$1" ]]; }
+size_is() { xdotool getwindowgeometry "$window" | grep -q "Geometry: $1"; }
+has_ended() { ! kill -0 "$app" 2>/dev/null; }
+is_closed() { ! xdotool search --onlyvisible --name Flambdascope >/dev/null; }
+
+editor_holds() {
+  xdotool key ctrl+a ctrl+c
+  clipboard_is "$1"
+}
+
+start_app() {
+  "$gui" --scale 1 "$@" &
+  app=$!
+  check "the window draws" is_drawn
+  window=$(xdotool search --sync --onlyvisible --name Flambdascope)
+  # With no window manager, nobody else gives it the keys.
+  xdotool windowfocus --sync "$window" mousemove 0 0
+}
+
 # Prints the picture once it has held still for a second.
 settled_picture() {
   local before=
@@ -43,12 +65,9 @@ settled_picture() {
 check "a missing file is named" fails_with absent.ml "$folder/absent.ml"
 
 program='let big = 0x3fffffff + 1'
-printf '%s' "$program" >"$folder/my program.ml"
-SDL_VIDEODRIVER=x11 "$gui" --scale 1 "$folder/my program.ml" &
-app=$!
-check "the window draws" is_drawn
-# With no window manager, nobody else gives it the keys.
-xdotool search --sync --onlyvisible --name Flambdascope windowfocus --sync mousemove 0 0
+file="$folder/my program.ml"
+printf '%s' "$program" >"$file"
+start_app "$file"
 
 start=$(settled_picture)
 xdotool key Right
@@ -72,9 +91,35 @@ xdotool keydown a keyup ctrl keyup a key ctrl+c
 kill -CONT "$app"
 check "a shortcut survives a slow frame" clipboard_is 'let z = 3'
 
-# SDL turns the signal into the event that closing the window gives.
+check "the title shows unsaved edits" title_is '*my program.ml - Flambdascope'
+xdotool key ctrl+s
+check "Ctrl+S saves" file_is 'let z = 3'
+printf 'let theirs = 4' >"$file"
+check "another editor's change is loaded" editor_holds 'let theirs = 4'
+
+xdotool type 'let mine = 5'
+check "edits are autosaved" is_autosaved 'let mine = 5'
+kill -KILL "$app"
+wait "$app" 2>/dev/null || true
+check "a crash closes the window" is_closed
+start_app
+check "the edits are back after it" editor_holds 'let mine = 5'
+
+xdotool windowsize "$window" 1100 700
+before=$(settled_picture)
+xdotool key ctrl+q
+check "quitting asks about them" has_left "$before"
+settled_picture >/dev/null
+import -window root "$screenshots/desktop-question.png"
+xdotool key Return
+check "the answer saves them" file_is 'let mine = 5'
+check "and then it quits" has_ended
+check "the window has gone" is_closed
+
+start_app "$file"
+check "the window's size is remembered" size_is 1100x700
 kill -TERM "$app"
 wait "$app" && status=0 || status=$?
 app=
-check "it quits cleanly" test "$status" = 0
+check "it quits cleanly at a signal" test "$status" = 0
 echo "desktop: $passed passed, 0 failed"

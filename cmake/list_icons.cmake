@@ -1,0 +1,15 @@
+# A script: lists the icon font's code points that the sources in -Dfolder use, into -Doutput.
+
+file(GLOB sources ${folder}/*)
+set(icons)
+foreach(source IN LISTS sources)
+  file(READ ${source} text)
+  string(TOLOWER "${text}" text)
+  string(REGEX MATCHALL "\\\\uf[0-9a-f][0-9a-f][0-9a-f]" found "${text}")
+  list(APPEND icons ${found})
+endforeach()
+list(TRANSFORM icons REPLACE "^..(....)$" "\\1")
+list(REMOVE_DUPLICATES icons)
+list(SORT icons)
+list(JOIN icons "," icons)
+file(CONFIGURE OUTPUT ${output} CONTENT "${icons}\n")
