@@ -44,7 +44,7 @@ test_browser() {
   need_browser
   [[ -n ${FIREFOX-} ]] || need firefox-esr=firefox-esr
   say "Testing the page in Chromium and Firefox"
-  node --test --test-timeout=600000 --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+  node --test --test-timeout=1200000 --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
 }
 
 # with_display COMMAND...

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 /** @param {string} path from the top of the repository */
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -12,15 +12,11 @@ export const pagePath = inRepository("build/web/flambdascope.html");
 export const pageFileUrl = pathToFileURL(pagePath).href;
 
 /** @param {string} command */
-const onPath = (command) => execFileSync("sh", ["-c", `command -v ${command}`], { encoding: "utf8" }).trim();
+export const onPath = (command) => execFileSync("sh", ["-c", `command -v ${command}`], { encoding: "utf8" }).trim();
 
 /** @param {string[]} args */
 export function launchChromium(args = []) {
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args });
-}
-
-export function launchFirefox() {
-  return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr") });
 }
 
 /** A function that calls an unknown one `count` times in a row, as Lambda. @param {number} count */

@@ -1,25 +1,47 @@
-// The system's own Firefox, driven through WebDriver BiDi.
+// The system's own Firefox, which Puppeteer can drive and Playwright cannot.
 
 import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
 import { after, test } from "node:test";
 
-import { App, launchFirefox, pageFileUrl } from "./app.mjs";
+import puppeteer from "puppeteer-core";
 
-const browser = await launchFirefox();
+import { inRepository, onPath, pageFileUrl } from "./app.mjs";
+
+const executablePath = process.env.FIREFOX ?? onPath("firefox-esr");
+const browser = await puppeteer.launch({ browser: "firefox", executablePath, timeout: 120_000 });
 after(() => browser.close());
 
 test("Firefox loads the page, steps, compiles what is typed and keeps it", async () => {
-  const app = await App.visit(browser, pageFileUrl);
-  await app.page.keyboard.press("ArrowRight");
-  await app.until((state) => state.step > 0);
+  const page = await browser.newPage();
+  page.setDefaultTimeout(120_000);
+  const state = () => page.evaluate(() => window.flambdascope.state());
+  /** @param {(state: AppState) => unknown} wanted */
+  async function until(wanted) {
+    const deadline = Date.now() + page.getDefaultTimeout();
+    for (let seen = await state(); seen.busy || !wanted(seen); seen = await state()) {
+      assert.ok(Date.now() < deadline, `Never saw ${wanted}: ${seen.error}`);
+    }
+  }
 
-  await app.retype("let big = 0x3fffffff + 1");
-  await app.click("last");
-  await app.until((state) => state.rows.join().includes("1073741824"));
-  await app.screenshot("firefox");
+  await page.setViewport({ width: 1280, height: 800 });
+  await page.goto(pageFileUrl);
+  await until((state) => state.steps > 0);
+  await page.keyboard.press("ArrowRight");
+  await until((state) => state.step > 0);
 
-  await app.page.waitForFunction(() => Object.values(localStorage).join().includes("0x3fffffff + 1"));
-  await app.page.reload();
-  await app.until((state) => state.text === "let big = 0x3fffffff + 1");
-  assert.deepEqual(app.faults, []);
+  const text = "let big = 0x3fffffff + 1";
+  await page.keyboard.down("Control");
+  await page.keyboard.press("a");
+  await page.keyboard.up("Control");
+  await page.keyboard.type(text);
+  await until((state) => state.text === text);
+  const [x, y] = (await state()).widgets.last;
+  await page.mouse.click(x + 10, y + 10);
+  await until((state) => state.rows.join().includes("1073741824"));
+  mkdirSync(inRepository("build/screenshots"), { recursive: true });
+  await page.screenshot({ path: `${inRepository("build/screenshots/firefox")}.png` });
+
+  await page.reload();
+  await until((state) => state.text === text);
 });

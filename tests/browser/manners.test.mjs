@@ -107,11 +107,12 @@ test("fingers tap, scroll and pinch", async () => {
   await gesture([await app.centreOf("last")]);
   await app.until((state) => state.step > 0);
   await app.settledPicture();
-  const { rows, graph } = await app.state();
 
   const [x, y] = await app.centreOf("row.5");
-  const way = rows[0].includes("v0") ? -1 : 1;
-  await gesture([[x, y]], [[x, y + 40 * way]], [[x, y + 90 * way]]);
+  await gesture([[x, y]], [[x, y + 40]], [[x, y + 90]]);
+  await app.settledPicture();
+  const { rows, graph } = await app.state();
+  await gesture([[x, y]], [[x, y - 40]], [[x, y - 90]]);
   assert.equal((await app.until((state) => state.rows[0] !== rows[0])).selection, "");
 
   const [left, top] = await app.centreOf("graph");

@@ -86,7 +86,7 @@ class Shell {
     this.#files = new FileInput(element("file-input"), page, () => this.requestFrame());
     this.#arrivals = new Arrivals(page, element("workspace").textContent ?? "");
     this.#arrivals.arrive();
-    window.addEventListener("hashchange", () => (this.#arrivals?.follow(), this.requestFrame()));
+    window.addEventListener("popstate", () => (this.#arrivals?.follow(), this.requestFrame()));
     document.addEventListener("visibilitychange", () => page.autosave());
     window.addEventListener("beforeunload", (event) => page.autosave() || event.preventDefault());
   }
