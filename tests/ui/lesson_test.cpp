@@ -64,6 +64,12 @@ TEST(Lesson, HasAPageForEachPart) {
   EXPECT_EQ(describe(page.options), "32-bit, -O2, threshold 5, fold_float off, merge_arms off");
 }
 
+TEST(Lesson, CanEnableARuleOfAHigherLevel) {
+  const Options options = read_lesson("a.ml", "(* @lesson T\n@options -O1 --enable join_uses *)").value().pages[0].options;
+  EXPECT_EQ(options.enabled, RuleSet().set(static_cast<size_t>(Rule::join_uses)));
+  EXPECT_TRUE(options.disabled.none());
+}
+
 TEST(Lesson, ReadsAlikeWithAByteOrderMarkCrlfAndTabs) {
   std::string saved = "\xEF\xBB\xBF";
   for (const char c : sample) saved += c == '\n' ? std::string("\t\r\n\t") : std::string(1, c);

@@ -12,7 +12,7 @@ namespace {
 
 using Sort = LessonPage::Sort;
 
-auto are_alike(const Options& a, const Options& b) -> bool { return describe(a) == describe(b); }
+auto are_alike(const Options& a, const Options& b) -> bool { return describe(a) == describe(b) && a.enabled == b.enabled; }
 
 }  // namespace
 

@@ -35,14 +35,14 @@ auto number_for(const std::string& flag, const std::string& word, uint32_t least
   throw std::invalid_argument(fmt::format("{} takes a number from {} to {}.", flag, least, most));
 }
 
-void disable(RuleSet& disabled, std::string_view names) {
-  if (names.empty()) throw std::invalid_argument("--disable takes the name of a rule.");
+void add_rules(RuleSet& rules, const std::string& flag, std::string_view names) {
+  if (names.empty()) throw std::invalid_argument(flag + " takes the name of a rule.");
   for (const auto part : std::views::split(names, ',')) {
     const std::string name(part.begin(), part.end());
     const auto rule = find_rule(name);
     if (!rule || !info_of(*rule).optional)
       throw std::invalid_argument(fmt::format("No optional rule is named {}.", name));
-    disabled.set(std::to_underlying(*rule));
+    rules.set(std::to_underlying(*rule));
   }
 }
 
@@ -52,8 +52,8 @@ void set(Options& options, const std::string& flag, const std::string& value) {
       parameters, [&](const InliningParameterInfo& info) { return flag == "--inline-" + std::string(info.name); });
   if (flag == "--width") {
     options.width = width_named(value);
-  } else if (flag == "--disable") {
-    disable(options.disabled, value);
+  } else if (flag == "--disable" || flag == "--enable") {
+    add_rules(flag == "--enable" ? options.enabled : options.disabled, flag, value);
   } else if (flag == "--rounds") {
     options.rounds = static_cast<uint32_t>(number_for(flag, value, 1, Options::most_rounds));
   } else if (parameter != parameters.end()) {
@@ -62,7 +62,7 @@ void set(Options& options, const std::string& flag, const std::string& value) {
         number_for(flag, value, 0, 1'000'000'000);
   } else {
     throw std::invalid_argument(fmt::format(
-        "{} is not an option. Use -O, --width, --disable, --inline-…, --rounds or --phantom-lets.", flag));
+        "{} is not an option. Use -O, --width, --disable, --enable, --inline-…, --rounds or --phantom-lets.", flag));
   }
 }
 

@@ -49,8 +49,9 @@ class Controls {
   }
 
   void choose_rules(ImRect& bar) {
-    const std::string label =
-        options.disabled.any() ? fmt::format("Rules: {} off", options.disabled.count()) : "Rules";
+    const size_t changes = (options.disabled | options.enabled).count();
+    const char* change = options.enabled.none() ? "off" : options.disabled.none() ? "on" : "set";
+    const std::string label = changes > 0 ? fmt::format("Rules: {} {}", changes, change) : "Rules";
     const Button button{.name = prefix_ + "rules",
                         .label = label,
                         .help = "Switch optimisations off, and see what is lost",
@@ -61,9 +62,11 @@ class Controls {
     if (!menu) return;
     if (menu.item({.name = "all_rules",
                    .icon = icon::undo,
-                   .label = "Switch them all on",
-                   .is_enabled = options.disabled.any()}))
+                   .label = "Use the level's rules",
+                   .is_enabled = changes > 0})) {
       set(options.disabled, {});
+      set(options.enabled, {});
+    }
     for (const Phase phase : {Phase::convert, Phase::down, Phase::flow, Phase::up}) {
       bool has_heading = false;
       for (const RuleInfo& rule : all_rules()) {
@@ -71,8 +74,15 @@ class Controls {
             options.level > rule.last_level)
           continue;
         if (!std::exchange(has_heading, true)) menu.heading(phase_title(phase));
-        offer_rule(menu, rule);
+        offer_rule(menu, rule, true);
       }
+    }
+    if (options.level == Level::classic || options.level == Level::max) return;
+    bool has_heading = false;
+    for (const RuleInfo& rule : all_rules()) {
+      if (!rule.optional || rule.first_level != Level::max) continue;
+      if (!std::exchange(has_heading, true)) menu.heading("From -Omax");
+      offer_rule(menu, rule, false);
     }
   }
 
@@ -122,16 +132,18 @@ class Controls {
     option = value;
   }
 
-  void offer_rule(Menu& menu, const RuleInfo& rule) {
+  void offer_rule(Menu& menu, const RuleInfo& rule, bool is_of_level) {
     const Recording* recording = ui_.session.recording();
     const size_t index = std::to_underlying(rule.rule);
     const size_t steps = recording != nullptr ? recording->steps_by_rule[index] : 0;
+    const bool is_on = !options.disabled[index] && (is_of_level || options.enabled[index]);
     const Button item{.name = "rule." + std::string(rule.name),
-                      .icon = tick_if(!options.disabled[index]),
+                      .icon = tick_if(is_on),
                       .label = rule.title,
                       .help = rule.explanation};
-    if (menu.item(item, options.disabled[index] ? "off" : steps > 0 ? plural(steps, "step") : ""))
-      set(options.disabled, RuleSet(options.disabled).flip(index));
+    if (!menu.item(item, !is_on ? "off" : steps > 0 ? plural(steps, "step") : "")) return;
+    set(options.disabled, RuleSet(options.disabled).set(index, is_of_level && is_on));
+    set(options.enabled, RuleSet(options.enabled).set(index, !is_of_level && !is_on));
   }
 
   // Gives the room at the row's right.
