@@ -88,11 +88,15 @@ void Outline::show(const Recording& recording, trace::StepId step) {
 
 void Outline::point_ahead(const Recording& recording, trace::StepId next) {
   std::erase_if(lines_, [](const Line& line) { return line.mark == Mark::removed; });
-  const auto before = trace::fragments_of(recording.trace, next, 1).before;
-  const auto focus = before.empty() ? focused_row(recording, next) : before.front().node;
+  std::set<trace::NodeId> subjects;
+  const auto fragments = trace::fragments_of(recording.trace, next);
+  for (const trace::Row& row : fragments.before) {
+    if (row.depth == 0) subjects.insert(recording[row.node].identity);
+  }
+  if (const auto focus = focused_row(recording, next)) subjects.insert(recording[focus].identity);
   for (Line& line : lines_) {
     line.mark = Mark::none;
-    line.is_focus = focus && recording[line.node].identity == recording[focus].identity;
+    line.is_focus = subjects.contains(recording[line.node].identity);
   }
 }
 

@@ -236,6 +236,7 @@ void GraphPanel::follow(Context& ui, ImVec2 view) {
       old_corners[diagram_.graph.blocks[block].name] = corner_of(block);
   }
   if (has_moved) diagram_ = diagram_at(recording, moment_.step, moment_.detail);
+  if (moment_.in_question) diagram_.focus.reset();
 
   const std::string name(recording.name_of(recording[moment_.step].function));
   const bool is_new = std::exchange(function_, name) != name;

@@ -11,6 +11,7 @@ namespace flambdascope::ui {
 namespace {
 
 constexpr float least_panel_width = 260;
+constexpr float two_cards_width = 900;
 constexpr float timeline_height = 66;
 constexpr size_t usual_columns = 42;
 
@@ -87,11 +88,13 @@ void Screen::draw(Context& ui, ImRect area) {
 
   const LessonPage* page = ui.session.guide.page();
   const float words = ui.px(page != nullptr ? 140 : area.GetHeight() > ui.px(800) ? 158 : 130);
-  const float card = std::min(words + timeline_height * ui.chrome_scale(), area.GetHeight() * 0.45F);
+  const bool has_timeline = page == nullptr || area.GetWidth() >= ui.px(two_cards_width);
+  const float card =
+      std::min(words + (has_timeline ? timeline_height * ui.chrome_scale() : 0), area.GetHeight() * 0.45F);
   const bool is_low = area.GetHeight() < ui.px(340);
   const ImRect panes = split(ui, area,
                              {page != nullptr ? "divider.lesson" : "divider.card", ImGuiAxis_Y,
-                              1 - card / area.GetHeight(), is_low ? 80.0F : 160.0F, is_low ? 70.0F : 152.0F});
+                              1 - card / area.GetHeight(), is_low ? 80.0F : 160.0F, is_low ? 70.0F : has_timeline ? 152.0F : 100.0F});
   // The cards go first, so that a click on them shows in the same frame.
   draw_cards(ui, area);
   follow_lesson(ui);
@@ -124,7 +127,7 @@ void Screen::follow_lesson(Context& ui) {
 
 void Screen::draw_cards(Context& ui, ImRect area) {
   if (ui.session.guide.page() == nullptr) return draw_step(ui, area, true);
-  if (area.GetWidth() < ui.px(900)) return draw_lesson_card(ui, area);
+  if (area.GetWidth() < ui.px(two_cards_width)) return draw_lesson_card(ui, area);
   const ImRect lesson = split(ui, area, {"divider.step", ImGuiAxis_X, 0.6F, 400, 300});
   draw_lesson_card(ui, lesson);
   draw_step(ui, area, false);

@@ -42,5 +42,5 @@ let parity flag =
    @show term slot_offsets
    One allocation makes both functions: two function slots, and a single value slot for `flag`.
 
-   @try Change `x + step` to `x + 1`. What does the closure for `add` hold now, and does the cube in the
-   gutter, which marks an allocation, stay? *)
+   @try Change `x + step` to `x + 1`. What does the closure for `add` hold now, and does the cube beside
+   line 2, which marks an allocation, stay? *)

@@ -20,7 +20,7 @@ let bits n =
    @stop convert_loop about `becomes the continuation`
    @show term graph
    `count` and `rest` will differ from one turn of the loop to the next.
-   @ask Where can they live, if nothing may be assigned?
+   @ask Where can they be kept, if nothing may be assigned?
    @answer In parameters. The loop is a continuation that takes both, and the first jump to it passes their
    first values.
 

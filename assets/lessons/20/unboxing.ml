@@ -36,7 +36,7 @@ let pass c (x : float) f =
    With no parameter to receive them, both boxes were dead. `round` allocates nothing.
 
    @stop remove_parameter in pass
-   @show term graph
+   @show term
    `pass` was offered the same second parameter, but it gives `y` to an unknown function.
    @ask Which one goes here?
    @answer The naked number. `f` needs a box, so both allocations stay, and the gutter marks them. Offering both
