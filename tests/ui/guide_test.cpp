@@ -105,7 +105,8 @@ TEST_F(GuideTest, TheUsersOptionsLastUntilTheyAskForThePages) {
   click("level.classic");
   press(ImGuiKey_PageDown);
   EXPECT_EQ(state["level"], "classic");
-  EXPECT_THAT(strings("lesson_problem"), ElementsAre(HasSubstr("no step is fold_constant at `1 + 2` (line 7)")));
+  EXPECT_THAT(strings("lesson_problem"),
+              ElementsAre(HasSubstr("no step is fold_constant at `1 + 2` (line 7)")));
   click("lesson.restore");
   EXPECT_EQ(sentence(), "1 + 2 is 3.");
   EXPECT_THAT(strings("lesson_problem"), IsEmpty());
@@ -113,7 +114,9 @@ TEST_F(GuideTest, TheUsersOptionsLastUntilTheyAskForThePages) {
 
 TEST_F(GuideTest, AStopMatchesNoOtherLineFunctionOrSentence) {
   for (const std::string where : {"at `let g`", "at Welcome", "in g about `is 3`", "at `3 + 4` in f"}) {
-    open_lesson("let f x = x * (1 + 2)\nlet g x = x * (3 + 4)\n(* @lesson T\nWelcome\n@stop fold_constant " + where + " *)", 1);
+    open_lesson("let f x = x * (1 + 2)\nlet g x = x * (3 + 4)\n(* @lesson T\nWelcome\n@stop fold_constant " +
+                    where + " *)",
+                1);
     EXPECT_THAT(strings("lesson_problem"), ElementsAre(HasSubstr("no step is"))) << where;
   }
 }
@@ -127,8 +130,8 @@ TEST_F(GuideTest, SaysWhatIsWrongWithALesson) {
 
 TEST_F(GuideTest, SeveralLessonsAreACourse) {
   app->keeper().open_files({{"one.ml", "let a = 1 (* @lesson One *)"},
-                   {"lib.ml", "let y = 2"},
-                   {"two.ml", "let b = Lib.y (* @lesson Two\n@with lib.ml *)"}});
+                            {"lib.ml", "let y = 2"},
+                            {"two.ml", "let b = Lib.y (* @lesson Two\n@with lib.ml *)"}});
   settle();
   EXPECT_THAT(strings("files"), ElementsAre("one.ml"));
   press(ImGuiKey_PageDown);
@@ -173,8 +176,10 @@ TEST_F(GuideTest, AutoplayPausesAtTheNextPage) {
 TEST_F(GuideTest, NamesAndNotesStayText) {
   const std::string odd = "%s%n {0} a##b###c \x01\x1b[31m </script>";
   const std::string program = "let ( %% ) a b = (a, b, \"" + odd + "\")\n";
-  app->keeper().open_files({{"%s##1.ml", program + "(* @lesson " + odd + "\n" + odd + "\n@stop declare_constant\n@show declared_symbols\n" + odd + " *)"},
-                   {"%s##2.ml", "(* @lesson " + odd + " *)"}});
+  app->keeper().open_files(
+      {{"%s##1.ml", program + "(* @lesson " + odd + "\n" + odd +
+                        "\n@stop declare_constant\n@show declared_symbols\n" + odd + " *)"},
+       {"%s##2.ml", "(* @lesson " + odd + " *)"}});
   settle();
   ASSERT_EQ(state["error"], nullptr);
   EXPECT_EQ(state["lesson"]["title"], odd);

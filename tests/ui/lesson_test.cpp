@@ -46,7 +46,8 @@ TEST(Lesson, HasAPageForEachPart) {
   EXPECT_THAT(lesson.problems, IsEmpty());
   EXPECT_EQ(lesson.title, "Sums");
   const auto is = [](Sort sort) { return Field(&LessonPage::sort, sort); };
-  ASSERT_THAT(lesson.pages, ElementsAre(is(Sort::title), is(Sort::question), is(Sort::answer), is(Sort::exercise)));
+  ASSERT_THAT(lesson.pages,
+              ElementsAre(is(Sort::title), is(Sort::question), is(Sort::answer), is(Sort::exercise)));
   EXPECT_EQ(lesson.pages[0].words(), "One two.\nThree.");
   EXPECT_EQ(lesson.pages[1].words(), "Before.\nWhat now?");
   EXPECT_EQ(lesson.pages[2].words(), "This.");
@@ -65,7 +66,8 @@ TEST(Lesson, HasAPageForEachPart) {
 }
 
 TEST(Lesson, CanEnableARuleOfAHigherLevel) {
-  const Options options = read_lesson("a.ml", "(* @lesson T\n@options -O1 --enable join_uses *)").value().pages[0].options;
+  const Options options =
+      read_lesson("a.ml", "(* @lesson T\n@options -O1 --enable join_uses *)").value().pages[0].options;
   EXPECT_EQ(options.enabled, RuleSet().set(static_cast<size_t>(Rule::join_uses)));
   EXPECT_TRUE(options.disabled.none());
 }
@@ -151,14 +153,16 @@ TEST(Lesson, KeepsItsShapeHoweverItIsDamaged) {
     if (!lesson) continue;
     ASSERT_EQ(lesson->pages.at(0).sort, Sort::title) << text;
     for (size_t page = 1; page < lesson->pages.size(); ++page)
-      ASSERT_EQ(lesson->pages[page].sort == Sort::answer, lesson->pages[page - 1].sort == Sort::question) << text;
+      ASSERT_EQ(lesson->pages[page].sort == Sort::answer, lesson->pages[page - 1].sort == Sort::question)
+          << text;
     ASSERT_NE(lesson->pages.back().sort, Sort::question) << text;
   }
 }
 
 TEST(Glossary, FindsWholeTermsAndPrefersTheLongest) {
   std::vector<std::string_view> titles;
-  for (const TermUse& use : terms_in("Closure conversion boxes; a sandbox, tagline, two closures, the arm's end"))
+  for (const TermUse& use :
+       terms_in("Closure conversion boxes; a sandbox, tagline, two closures, the arm's end"))
     titles.push_back(use.term->title);
   EXPECT_THAT(titles, ElementsAre("Closure conversion", "Box", "Closure", "Arm"));
 }

@@ -34,7 +34,9 @@ class PresentingTest : public AppTest {
 // As WCAG 2 defines it.
 auto contrast(ImU32 one, ImU32 other) -> double {
   const auto luminance = [](ImU32 colour) {
-    const auto linear = [](double part) { return part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4); };
+    const auto linear = [](double part) {
+      return part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4);
+    };
     const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(colour);
     return 0.2126 * linear(parts.x) + 0.7152 * linear(parts.y) + 0.0722 * linear(parts.z) + 0.05;
   };
@@ -46,8 +48,9 @@ TEST(Theme, TextStandsOutFromItsPanel) {
     for (const bool is_dark : {false, true}) {
       const Palette& p = palette(is_dark, is_high);
       const double least = is_high ? 7 : 4.4;
-      for (const ImU32 ink : {p.text, p.muted, p.faint, p.accent, p.added, p.removed, p.refined, p.keyword, p.constant,
-                              p.type, p.continuation, p.symbol, p.string, p.convert, p.down, p.flow, p.up})
+      for (const ImU32 ink :
+           {p.text, p.muted, p.faint, p.accent, p.added, p.removed, p.refined, p.keyword, p.constant, p.type,
+            p.continuation, p.symbol, p.string, p.convert, p.down, p.flow, p.up})
         EXPECT_GE(contrast(ink, p.panel), least) << std::hex << ink;
       EXPECT_GE(contrast(p.on_accent, p.accent), least);
     }
@@ -60,7 +63,8 @@ TEST_F(PresentingTest, EveryTextSizeLeavesTheControlsAndTheTermInReach) {
   for (const int size : text_sizes) {
     ASSERT_EQ(state["text_size"], size);
     SCOPED_TRACE(size);
-    expect_apart({"lessons", "width.64", "level.max", "rules", "settings", "compare", "function", "view", "tree", "next"});
+    expect_apart({"lessons", "width.64", "level.max", "rules", "settings", "compare", "function", "view",
+                  "tree", "next"});
     EXPECT_THAT(strings("rows"), testing::Contains(HasSubstr("1073741824")));
     press(ImGuiKey_Z);
   }
@@ -192,7 +196,8 @@ TEST_F(PresentingTest, ARemovedSwitchShowsItsArms) {
 TEST(Settings, ComeBackAndSurviveDamage) {
   Screen screen;
   screen.shares["divider.tree"] = 0.25F;
-  const std::string json = settings_json({.dark = true, .high_contrast = true, .zoom = 1.5F, .pace = 4}, screen);
+  const std::string json =
+      settings_json({.dark = true, .high_contrast = true, .zoom = 1.5F, .pace = 4}, screen);
   Preferences preferences;
   Screen other;
   apply_settings(json, preferences, other);

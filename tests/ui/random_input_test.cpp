@@ -31,10 +31,11 @@ class RandomInputTest : public AppTest, public testing::WithParamInterface<unsig
   }
 
   void press_any_key() {
-    constexpr std::array keys = {ImGuiKey_RightArrow, ImGuiKey_LeftArrow, ImGuiKey_DownArrow, ImGuiKey_UpArrow,
-                                 ImGuiKey_PageDown,   ImGuiKey_PageDown,  ImGuiKey_PageUp,    ImGuiKey_Home,
-                                 ImGuiKey_End,        ImGuiKey_Escape,    ImGuiKey_Escape,    ImGuiKey_Enter,
-                                 ImGuiKey_Backspace,  ImGuiKey_Space,     ImGuiKey_Tab,       ImGuiKey_Period};
+    constexpr std::array keys = {
+        ImGuiKey_RightArrow, ImGuiKey_LeftArrow, ImGuiKey_DownArrow, ImGuiKey_UpArrow,
+        ImGuiKey_PageDown,   ImGuiKey_PageDown,  ImGuiKey_PageUp,    ImGuiKey_Home,
+        ImGuiKey_End,        ImGuiKey_Escape,    ImGuiKey_Escape,    ImGuiKey_Enter,
+        ImGuiKey_Backspace,  ImGuiKey_Space,     ImGuiKey_Tab,       ImGuiKey_Period};
     press(any_of(keys), any_of(std::array{ImGuiKey_None, ImGuiKey_None, ImGuiMod_Shift}));
   }
   void type_any_letter() {
@@ -48,12 +49,14 @@ class RandomInputTest : public AppTest, public testing::WithParamInterface<unsig
     if (choice < 12) return press_any_key();
     if (choice < 19) return type_any_letter();
     if (choice < 20) return type(any_of(std::array{"%s%n", "##", "(*", "*)", "\"", "@stop ", "`", "é→"}));
-    if (choice < 21) return press(any_of(std::array{ImGuiKey_Z, ImGuiKey_A, ImGuiKey_X, ImGuiKey_V}), ImGuiMod_Ctrl);
+    if (choice < 21)
+      return press(any_of(std::array{ImGuiKey_Z, ImGuiKey_A, ImGuiKey_X, ImGuiKey_V}), ImGuiMod_Ctrl);
     const ImVec2 widget = any_widget();
     if (choice < 35) return drag(widget, widget);
     if (choice < 37) return drag(widget, any_point());
     if (choice < 38) io().AddMouseWheelEvent(0, below(2) == 0 ? 3 : -3);
-    if (choice == 38) io().DisplaySize = any_of(std::array<ImVec2, 4>{{{1280, 720}, {1920, 1080}, {640, 400}, {90, 70}}});
+    if (choice == 38)
+      io().DisplaySize = any_of(std::array<ImVec2, 4>{{{1280, 720}, {1920, 1080}, {640, 400}, {90, 70}}});
     if (choice == 39) app->keeper().open_files(any_of(built_in_lessons()).files);
     settle();
   }

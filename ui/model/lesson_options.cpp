@@ -48,8 +48,9 @@ void add_rules(RuleSet& rules, const std::string& flag, std::string_view names) 
 
 void set(Options& options, const std::string& flag, const std::string& value) {
   const auto parameters = all_inlining_parameters();
-  const auto parameter = std::ranges::find_if(
-      parameters, [&](const InliningParameterInfo& info) { return flag == "--inline-" + std::string(info.name); });
+  const auto parameter = std::ranges::find_if(parameters, [&](const InliningParameterInfo& info) {
+    return flag == "--inline-" + std::string(info.name);
+  });
   if (flag == "--width") {
     options.width = width_named(value);
   } else if (flag == "--disable" || flag == "--enable") {
@@ -62,7 +63,8 @@ void set(Options& options, const std::string& flag, const std::string& value) {
         number_for(flag, value, 0, 1'000'000'000);
   } else {
     throw std::invalid_argument(fmt::format(
-        "{} is not an option. Use -O, --width, --disable, --enable, --inline-…, --rounds or --phantom-lets.", flag));
+        "{} is not an option. Use -O, --width, --disable, --enable, --inline-…, --rounds or --phantom-lets.",
+        flag));
   }
 }
 
