@@ -66,6 +66,12 @@ TEST_F(GuideTest, PagesSetTheStepAndTheOptions) {
   EXPECT_EQ(state["level"], 3);
 }
 
+TEST_F(GuideTest, APastedLessonBringsItsOptions) {
+  paste(sums);
+  EXPECT_EQ(state["lesson"]["title"], "Sums");
+  EXPECT_EQ(state["level"], 2);
+}
+
 TEST_F(GuideTest, AQuestionHidesItsAnswerEverywhere) {
   open_lesson(sums, 2);
   EXPECT_THAT(strings("lesson_text"), ElementsAre("What next?"));

@@ -67,6 +67,9 @@ void paste(Session& session, TextBuffer& buffer) {
   const ByteRange all{0, buffer.text().size()};
   if (session.keys == Keys::steps) buffer.select(all);
   const bool is_whole = buffer.selection() == all;
+  const std::string name = session.workspace.active().name;
+  if (is_whole && read_lesson(name, text)) return session.open({{name, text}});
+  if (is_whole && session.before_open) session.before_open();
   buffer.paste(text);
   if (!is_whole) return;
   session.keys = Keys::steps;
@@ -155,7 +158,7 @@ void handle_keys(Session& session) {
     ImGui::SetClipboardText(buffer.selected_text().c_str());
   if (command(ImGuiKey_Enter)) session.start_run();
   if (is_writable) {
-    if (pastes) paste(session, buffer);
+    if (pastes) return paste(session, buffer);
     if (command(ImGuiKey_Z)) ImGui::GetIO().KeyShift ? buffer.redo() : buffer.undo();
     if (command(ImGuiKey_Y)) buffer.redo();
   }
