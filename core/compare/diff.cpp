@@ -18,10 +18,20 @@ using fexpr::Token;
 using Tokens = std::vector<Token>;
 using trace::Ink;
 
-auto words_of(std::string_view line) -> Tokens {
-  Tokens tokens = fexpr::tokens_of(line);
-  std::erase_if(tokens, [](const Token& token) { return token.text == " "; });
-  return tokens;
+auto words_of(std::string_view line, Authors authors = Authors::one) -> Tokens {
+  Tokens words;
+  size_t open = 0;
+  bool is_in_note = false;
+  for (const Token& token : fexpr::tokens_of(line)) {
+    const std::string_view text = token.text;
+    const bool is_layout = text == "(" || text == ")" || text == "recursive";
+    is_in_note = is_in_note || (authors == Authors::two &&
+                                (text == "size" || text == "loopify" || text == "inlining_state"));
+    if (!is_in_note && text != " " && !(authors == Authors::two && is_layout)) words.push_back(token);
+    if (is_in_note && text == "(") ++open;
+    if (is_in_note && text == ")") is_in_note = open > 0 && --open > 0;
+  }
+  return words;
 }
 
 auto is_name(const Token& token) -> bool { return token.ink == Ink::variable || token.ink == Ink::symbol; }
@@ -44,6 +54,8 @@ auto binder_count(const Tokens& line) -> size_t {
 // Which name of one side stands for which of the other, from the top of the texts down.
 class Renaming {
  public:
+  explicit Renaming(Authors authors) : authors_(authors) {}
+
   auto match(const Tokens& left, const Tokens& right) -> bool {
     const size_t binders = binder_count(left);
     if (left.size() != right.size() || binders != binder_count(right)) {
@@ -90,19 +102,20 @@ class Renaming {
     if (forwards_.contains(left.text) || backwards_.contains(right.text))
       return forwards_.contains(left.text) && forwards_[left.text] == right.text &&
              backwards_.contains(right.text) && backwards_[right.text] == left.text;
-    if (stem_of(left) != stem_of(right)) return false;
+    if (authors_ == Authors::one && stem_of(left) != stem_of(right)) return false;
     pair(left.text, right.text);
     return true;
   }
 
+  Authors authors_;
   Partners forwards_;
   Partners backwards_;
 };
 
 class Differ {
  public:
-  Differ(std::string_view left, std::string_view right)
-      : left_(fexpr::lines_of(left)), right_(fexpr::lines_of(right)) {}
+  Differ(std::string_view left, std::string_view right, Authors authors)
+      : authors_(authors), left_(fexpr::lines_of(left)), right_(fexpr::lines_of(right)), renaming_(authors) {}
 
   auto rows() && -> std::vector<DiffRow> {
     dtl::Diff<uint32_t> diff(keys_of(left_), keys_of(right_));
@@ -124,7 +137,8 @@ class Differ {
     std::vector<uint32_t> keys;
     for (const std::string_view line : lines) {
       std::string shape;
-      for (const Token& token : words_of(line)) shape.append(stem_of(token)).append(" ");
+      for (const Token& token : words_of(line, authors_))
+        shape.append(authors_ == Authors::two && is_name(token) ? "_" : stem_of(token)).append(" ");
       keys.push_back(keys_.try_emplace(shape, size_of(keys_)).first->second);
     }
     return keys;
@@ -136,12 +150,13 @@ class Differ {
       const bool has_right = right_at_ < right_end;
       const std::string_view left = has_left ? left_[left_at_++] : "";
       const std::string_view right = has_right ? right_[right_at_++] : "";
-      const bool is_alike = renaming_.match(words_of(left), words_of(right));
+      const bool is_alike = renaming_.match(words_of(left, authors_), words_of(right, authors_));
       rows_.push_back({std::string(left), std::string(right), has_left ? left_at_ : 0,
                        has_right ? right_at_ : 0, !is_alike});
     }
   }
 
+  Authors authors_;
   std::vector<std::string_view> left_;
   std::vector<std::string_view> right_;
   uint32_t left_at_ = 0;
@@ -163,8 +178,9 @@ auto integer_in(std::string_view word) -> std::optional<std::pair<int64_t, Kind>
 
 }  // namespace
 
-auto diff_up_to_renaming(std::string_view left, std::string_view right) -> std::vector<DiffRow> {
-  return Differ(left, right).rows();
+auto diff_up_to_renaming(std::string_view left, std::string_view right, Authors authors)
+    -> std::vector<DiffRow> {
+  return Differ(left, right, authors).rows();
 }
 
 auto differing_constants(std::span<const DiffRow> rows) -> std::vector<ConstantPair> {

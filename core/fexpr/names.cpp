@@ -42,6 +42,7 @@ constexpr auto keywords = std::to_array<std::string_view>({"Block",
                                                            "exn",
                                                            "float",
                                                            "float32",
+                                                           "functor",
                                                            "ghost_region",
                                                            "halt_and_catch_fire",
                                                            "hint",
@@ -76,6 +77,7 @@ constexpr auto keywords = std::to_array<std::string_view>({"Block",
                                                            "null",
                                                            "of",
                                                            "perform",
+                                                           "phantom",
                                                            "poison",
                                                            "pop",
                                                            "product",
@@ -83,6 +85,7 @@ constexpr auto keywords = std::to_array<std::string_view>({"Block",
                                                            "push",
                                                            "rec",
                                                            "rec_info",
+                                                           "recursive",
                                                            "region",
                                                            "regular",
                                                            "reperform",
@@ -92,6 +95,8 @@ constexpr auto keywords = std::to_array<std::string_view>({"Block",
                                                            "self",
                                                            "set_of_closures",
                                                            "size",
+                                                           "specialise",
+                                                           "specialised",
                                                            "stack",
                                                            "stub",
                                                            "succ",
@@ -125,21 +130,19 @@ auto identifier(std::string_view name) -> std::string {
   return is_plain(name) ? std::string(name) : fmt::format("`{}`", name);
 }
 
-auto Namespace::name(uint32_t id, std::string_view base, std::string_view qualifier) -> std::string {
+auto Namespace::name(uint32_t id, std::string_view base) -> std::string {
   if (const auto known = positions_.find(id); known != positions_.end()) return bindings_[known->second].name;
 
   // These two cannot stand between backquotes.
   std::string stem(base.empty() ? "_" : base);
   std::ranges::replace_if(stem, [](char c) { return c == '`' || c == '\n'; }, '\'');
-  const auto key_of = [&](std::string_view name) { return fmt::format("{}`{}", qualifier, name); };
-  Binding binding{.id = id, .base_key = key_of(stem)};
-  uint32_t suffix = binding.previous_suffix = entries_[binding.base_key].next_suffix;
+  Binding binding{.id = id, .stem = stem};
+  uint32_t suffix = binding.previous_suffix = entries_[stem].next_suffix;
   do {
     binding.name = suffix == 0 ? stem : fmt::format("{}_{}", stem, suffix);
-    binding.key = key_of(binding.name);
     ++suffix;
-  } while (std::exchange(entries_[binding.key].taken, true));
-  entries_[binding.base_key].next_suffix = suffix;
+  } while (std::exchange(entries_[binding.name].taken, true));
+  entries_[binding.stem].next_suffix = suffix;
   positions_[id] = bindings_.size();
   return bindings_.emplace_back(std::move(binding)).name;
 }
@@ -147,8 +150,8 @@ auto Namespace::name(uint32_t id, std::string_view base, std::string_view qualif
 void Namespace::leave(size_t mark) {
   for (; bindings_.size() > mark; bindings_.pop_back()) {
     const Binding& binding = bindings_.back();
-    entries_[binding.key].taken = false;
-    entries_[binding.base_key].next_suffix = binding.previous_suffix;
+    entries_[binding.name].taken = false;
+    entries_[binding.stem].next_suffix = binding.previous_suffix;
     positions_.erase(binding.id);
   }
 }

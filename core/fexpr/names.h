@@ -14,8 +14,8 @@ auto identifier(std::string_view name) -> std::string;
 // Gives ids distinct names: `x`, `x_1` and so on. A name is free again once its scope is left.
 class Namespace {
  public:
-  // The id's name, which it gets now if it has none. `qualifier` keeps other units' names apart.
-  auto name(uint32_t id, std::string_view base, std::string_view qualifier = {}) -> std::string;
+  // The id's name, which it gets now if it has none.
+  auto name(uint32_t id, std::string_view base) -> std::string;
 
   auto mark() const -> size_t { return bindings_.size(); }
   // Forgets the names given since the mark.
@@ -29,8 +29,7 @@ class Namespace {
   struct Binding {
     uint32_t id;
     std::string name;
-    std::string key;
-    std::string base_key;
+    std::string stem;
     uint32_t previous_suffix;
   };
 

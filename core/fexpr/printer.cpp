@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
+#include "fexpr/linkage.h"
 #include "fexpr/names.h"
 #include "support/recursion.h"
 #include "terms/spelling.h"
@@ -34,10 +37,15 @@ auto inline_attribute(std::string_view keyword, InlineAttribute attribute) -> st
   return fmt::format(" {}({})", keyword, words[static_cast<size_t>(attribute.mode)]);
 }
 
-auto loopify_attribute(const Code& code) -> std::string_view {
+auto request_attribute(std::string_view keyword, Request request) -> std::string {
+  return request == Request::by_default
+             ? ""
+             : fmt::format(" {}({})", keyword, request == Request::always ? "always" : "never");
+}
+
+auto loopify_attribute(const Code& code) -> std::string {
   if (code.loopified) return " loopify(done)";
-  if (code.loop != Request::by_default)
-    return code.loop == Request::always ? " loopify(always)" : " loopify(never)";
+  if (code.loop != Request::by_default) return request_attribute("loopify", code.loop);
   return code.purely_tail_recursive ? " loopify(default tailrec)" : "";
 }
 
@@ -50,7 +58,8 @@ enum class Position : uint8_t { body, handler, last_handler };
 
 class Printer {
  public:
-  Printer(const Terms& terms, const Unit& unit) : terms_(terms), unit_(unit) {
+  Printer(const Terms& terms, const Unit& unit, std::vector<PrintedPlace>* places = nullptr)
+      : terms_(terms), unit_(unit), linkage_(terms), places_(places) {
     // Static names are given in the order of their definitions, so one function reads as it does in its unit.
     for_each_expr(terms, unit.body.expr, [this](const Expr& expr) {
       for (const Statement& statement : terms_[expr.statements]) name_definitions(statement);
@@ -58,9 +67,12 @@ class Printer {
   }
 
   auto whole_unit() -> std::string {
-    if (terms_.width() != Width::bits64) line(0, fmt::format("width {}", width_name(terms_.width())));
+    const size_t first_place = places_ != nullptr ? places_->size() : 0;
     print_expr(unit_.body.expr, 0, Position::body).run();
-    return std::move(text_) + '\n';
+    const std::string header = header_lines();
+    for (size_t i = first_place; places_ != nullptr && i < places_->size(); ++i)
+      (*places_)[i].line += static_cast<uint32_t>(std::ranges::count(header, '\n'));
+    return header + text_ + '\n';
   }
 
   auto functions_named(std::string_view wanted) -> std::optional<std::string> {
@@ -72,6 +84,27 @@ class Printer {
   }
 
  private:
+  auto header_lines() -> std::string {
+    std::string text =
+        terms_.width() == Width::bits64 ? "" : fmt::format("width {}\n", width_name(terms_.width()));
+    if (imports_.empty()) return text;
+    if (!names_insides_) return text + "stdlib\n";
+    for (const StringId unit : imports_) linkage_.add_unit(terms_[unit]);
+    return text + fmt::format("stdlib \"{}\"\n", linkage_.fingerprint());
+  }
+
+  // Places
+
+  // It is given to the line that is written next.
+  void note_place(SpanId span, const std::string& name = {}) {
+    if (places_ != nullptr && span)
+      noted_.push_back({0, name, std::string(terms_[terms_[span].file]), terms_[span].extent});
+  }
+  void give_places_to_last_line() {
+    for (PrintedPlace& place : noted_) places_->emplace_back(std::move(place)).line = line_count_ - 1;
+    noted_.clear();
+  }
+
   // Names
 
   template <class T>
@@ -84,29 +117,37 @@ class Printer {
     return terms_[id].unit && terms_[id].unit != unit_.name ? terms_[terms_[id].unit] : "";
   }
   template <class T>
+  auto linked_name(Id<T> id) -> const std::string& {
+    imports_.insert(terms_[id].unit);
+    names_insides_ = true;
+    return linkage_.name_of(id);
+  }
+  template <class T>
   auto qualified(Namespace& names, Id<T> id) -> std::string {
-    const std::string_view unit = foreign_unit(id);
-    const std::string name = names.name(id.index, base_name(id), unit);
-    return identifier(unit.empty() ? name : fmt::format("{}.{}", unit, name));
+    return identifier(foreign_unit(id).empty() ? names.name(id.index, base_name(id)) : linked_name(id));
   }
 
   auto spell(CodeId id) -> std::string { return qualified(code_, id); }
   auto spell(FunctionSlotId id) -> std::string { return qualified(function_slots_, id); }
   auto spell(ValueSlotId id) -> std::string { return qualified(value_slots_, id); }
-  auto spell(VarId id) -> std::string { return identifier(scope_.variables.name(id.index, base_name(id))); }
+  auto spell(VarId id) -> std::string {
+    std::string name = identifier(scope_.variables.name(id.index, base_name(id)));
+    note_place(terms_[id].span, name);
+    return name;
+  }
   auto spell(ContId id) -> std::string {
     if (id == unit_.body.return_cont) return "done";
     if (id == unit_.body.exn_cont) return "error";
     return identifier(scope_.continuations.name(id.index, base_name(id).empty() ? "k" : base_name(id)));
   }
   auto spell(SymbolId id) -> std::string {
-    const Symbol& symbol = terms_[id];
-    std::string linkage = fmt::format("caml{}", terms_[symbol.unit]);
-    if (symbol.role == Symbol::Role::data) linkage += fmt::format("__{}", base_name(id));
-    if (symbol.role == Symbol::Role::predefined_exception)
-      linkage = fmt::format("caml_exn_{}", base_name(id));
-    const std::string name = identifier(symbols_.name(id.index, linkage));
-    return foreign_unit(id).empty() ? "$" + name : fmt::format("${}.{}", identifier(foreign_unit(id)), name);
+    const std::string_view unit = foreign_unit(id);
+    if (unit.empty()) return "$" + identifier(symbols_.name(id.index, fexpr::linkage_name(terms_, id)));
+    const Symbol::Role role = terms_[id].role;
+    if (role == Symbol::Role::module_block) imports_.insert(terms_[id].unit);
+    const std::string name = role == Symbol::Role::data ? linked_name(id).substr(unit.size() + 1)
+                                                        : fexpr::linkage_name(terms_, id);
+    return fmt::format("${}.{}", identifier(unit), identifier(name));
   }
   auto spell(Simple simple) -> std::string {
     if (!simple) return "_";
@@ -145,6 +186,8 @@ class Printer {
     text_.append(column - std::min(column, pending_parentheses_), ' ');
     text_.append(std::exchange(pending_parentheses_, 0), '(');
     text_ += text;
+    ++line_count_;
+    give_places_to_last_line();
   }
 
   // Handlers follow the code that uses them, innermost first. `let_cont k in let x in e` needs parentheses,
@@ -166,8 +209,10 @@ class Printer {
         continue;
       }
       if (!open.empty() && !std::exchange(open.back().encloses_lets, true)) ++pending_parentheses_;
+      note_place(statement.origin.span);
       std::visit([&](const auto& let) { print(let, indent); }, statement.form);
     }
+    note_place(expr.origin.span);
     std::visit([&](const auto& terminator) { print(terminator, indent); }, expr.terminator);
 
     for (size_t level = open.size(); level-- > 0;) {
@@ -242,6 +287,7 @@ class Printer {
                       }));
     }
     text_ += " in";
+    give_places_to_last_line();
   }
 
   void print(const LetSymbol& let, uint32_t indent) {
@@ -275,7 +321,9 @@ class Printer {
     std::string header = fmt::format("let code{}{}{} size({})", code.recursive ? " rec" : "",
                                      inline_attribute("inline", code.inline_attribute),
                                      loopify_attribute(code), code.body.size);
-    header += fmt::format("{}{} {}", code.tupled ? " tupled" : "", code.stub ? " stub" : "", spell(let.code));
+    header += fmt::format("{}{}{}{} {}", code.tupled ? " tupled" : "", code.stub ? " stub" : "",
+                          code.is_functor ? " functor" : "", request_attribute("specialise", code.specialise),
+                          spell(let.code));
     header += spell(code.body.params);
     header += " " + spell(Simple(code.body.my_closure));
     header += " -> " + spell(code.body.return_cont);
@@ -317,6 +365,7 @@ class Printer {
 
   void print(const Apply& apply, uint32_t indent) {
     std::string text = "apply" + manner(apply) + inline_attribute("inlined", apply.inlined);
+    text += request_attribute("specialised", apply.specialised) + (apply.is_recursive ? " recursive" : "");
     if (apply.inlining_depth > 0) text += fmt::format(" inlining_state(depth({}))", apply.inlining_depth);
     text += callee(apply);
     const bool is_method = apply.kind == CallKind::public_method || apply.kind == CallKind::self_method;
@@ -389,6 +438,12 @@ class Printer {
   Namespace code_;
   Namespace function_slots_;
   Namespace value_slots_;
+  fexpr::Linkage linkage_;
+  std::set<StringId> imports_;
+  bool names_insides_ = false;  // Of those units, other than their module blocks.
+  std::vector<PrintedPlace>* places_;
+  std::vector<PrintedPlace> noted_;
+  uint32_t line_count_ = 0;
   Scope scope_;
   std::string text_;
   uint32_t pending_parentheses_ = 0;
@@ -396,8 +451,8 @@ class Printer {
 
 }  // namespace
 
-auto print_unit(const Terms& terms, const Unit& unit) -> std::string {
-  return Printer(terms, unit).whole_unit();
+auto print_unit(const Terms& terms, const Unit& unit, std::vector<PrintedPlace>* places) -> std::string {
+  return Printer(terms, unit, places).whole_unit();
 }
 
 auto print_function(const Terms& terms, const Unit& unit, std::string_view name)

@@ -9,12 +9,6 @@ namespace {
 
 using trace::Ink;
 
-auto is_digit(char c) -> bool { return c >= '0' && c <= '9'; }
-auto is_word(char c) -> bool {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '\'' ||
-         (c & 0x80) != 0;
-}
-
 auto first_token(std::string_view text) -> Token {
   const char first = text[0];
   const auto run_of = [&](auto belongs) {
@@ -22,7 +16,7 @@ auto first_token(std::string_view text) -> Token {
     while (size < text.size() && belongs(size)) ++size;
     return text.substr(0, size);
   };
-  const auto in_word = [&](size_t at) { return is_word(text[at]); };
+  const auto in_word = [&](size_t at) { return is_word_character(text[at]); };
   if (first == '"') return {text.substr(0, quoted_length(text)), Ink::constant};
   if (first == '`') return {text.substr(0, quoted_length(text)), Ink::variable};
   if (first == '$') return {run_of(in_word), Ink::symbol};
@@ -33,7 +27,7 @@ auto first_token(std::string_view text) -> Token {
     };
     return {run_of(in_number), Ink::constant};
   }
-  if (!is_word(first)) return {text.substr(0, 1)};
+  if (!is_word_character(first)) return {text.substr(0, 1)};
   const auto word = run_of(in_word);
   return {word, identifier(word) == word ? Ink::variable : Ink::keyword};
 }
@@ -57,6 +51,11 @@ auto runs_of(std::string_view line) -> trace::Runs {
   for (const Token& token : tokens_of(line.substr(0, trace::default_text_limit)))
     runs.push_back({std::string(token.text), token.ink});
   return runs;
+}
+
+// A unit ends by giving `done` its module block, or by a call that returns there.
+auto looks_like_fexpr(std::string_view text) -> bool {
+  return text.contains("cont done ($") || (text.contains("-> done * error") && text.contains("apply"));
 }
 
 auto lines_of(std::string_view text) -> std::vector<std::string_view> {

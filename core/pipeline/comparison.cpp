@@ -28,30 +28,30 @@ auto account_of(const trace::Trace& trace, trace::StepId id) -> Comparison::Step
       .sentence = text_of(trace, step.sentence, trace::Detail::plain)};
 }
 
-// The line that names the width is no difference between results.
+// The lines that name the width and the library are no difference between results.
 auto text_to_compare(const Compilation& compilation) -> std::string {
   std::string text;
   for (const CompiledUnit& unit : compilation.units) {
-    const std::string part = print_unit(compilation.terms, unit.simplified);
-    text.append(text.empty() ? "" : "\n").append(part, part.starts_with("width ") ? part.find('\n') + 1 : 0);
+    std::string part = print_unit(compilation.terms, unit.simplified);
+    while (part.starts_with("width ") || part.starts_with("stdlib")) part.erase(0, part.find('\n') + 1);
+    text += text.empty() ? part : "\n" + part;
   }
   return text;
 }
 
 }  // namespace
 
-auto result_text(const Compilation& compilation) -> std::string {
-  std::string text;
-  for (const CompiledUnit& unit : compilation.units)
-    text.append(text.empty() ? "" : "\n").append(print_unit(compilation.terms, unit.simplified));
-  return text;
+auto compare_with_given(const Compilation& left, const Compilation& right) -> Comparison {
+  return {side_of(left), side_of(right),
+          diff_up_to_renaming(text_to_compare(left), text_to_compare(right), Authors::two)};
 }
 
-auto compare(const Compilation& left, const Compilation& right) -> Comparison {
+auto compare(const Compilation& left, const Compilation& right, std::string_view function) -> Comparison {
   Comparison comparison{side_of(left), side_of(right),
                         diff_up_to_renaming(text_to_compare(left), text_to_compare(right))};
   comparison.is_narrowed = left.narrowing || right.narrowing;
-  if (const auto parting = comparison.is_narrowed ? std::nullopt : first_parting(left.trace, right.trace)) {
+  const auto only = comparison.is_narrowed ? std::optional(function) : std::nullopt;
+  if (const auto parting = first_parting(left.trace, right.trace, only)) {
     comparison.left.parting = account_of(left.trace, parting->first);
     comparison.right.parting = account_of(right.trace, parting->second);
   }

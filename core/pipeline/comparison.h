@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "target/width.h"
@@ -60,13 +61,13 @@ struct Comparison {
   // These two are empty unless the widths differ.
   std::vector<ConstantPair> constants{};
   std::vector<LayoutPair> layouts{};
-  bool is_narrowed = false;  // A trace passed its memory limit, so no parting was looked for.
+  bool is_narrowed = false;  // A trace passed its memory limit, so only conversion and one function were
+                             // searched for a parting.
 };
 
-// Both must have been traced.
-auto compare(const Compilation& left, const Compilation& right) -> Comparison;
-
-// The Fexpr of the given units, simplified.
-auto result_text(const Compilation& compilation) -> std::string;
+// Both must have been traced. `function` is the one that a trace was narrowed to, if either was.
+auto compare(const Compilation& left, const Compilation& right, std::string_view function = {}) -> Comparison;
+// The right is another compiler's result, so it has no steps, and its names and sizes are its own.
+auto compare_with_given(const Compilation& left, const Compilation& right) -> Comparison;
 
 }  // namespace flambdascope

@@ -24,8 +24,10 @@ FLAMBDASCOPE_FIELDS(LayoutPair, what, left, right)
 FLAMBDASCOPE_FIELDS(Comparison::Step, index, line, title, function, sentence)
 FLAMBDASCOPE_FIELDS(Comparison::Side, size, steps, parting)
 FLAMBDASCOPE_FIELDS(Comparison, left, right, rows, constants, layouts, is_narrowed)
+FLAMBDASCOPE_FIELDS(PrintedPlace, line, name, file, extent)
+FLAMBDASCOPE_FIELDS(PrintedUnit, text, places)
 FLAMBDASCOPE_FIELDS(ServiceResponse, diagnostics, trace, library_sources, runs, costs, is_narrowed,
-                    lambda_texts, fexpr_text, comparison, both_runs)
+                    lambda_texts, fexpr_texts, comparison, both_runs)
 
 auto encode(const ServiceRequest& request) -> std::string { return to_bytes(request); }
 auto encode(const ServiceResponse& response) -> std::string { return to_bytes(response); }

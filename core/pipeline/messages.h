@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "eval/counts.h"
+#include "fexpr/printed_place.h"
 #include "ocaml/front_end.h"
 #include "pipeline/comparison.h"
 #include "pipeline/cost.h"
@@ -16,7 +17,7 @@
 namespace flambdascope {
 
 struct ServiceRequest {
-  enum class Task : uint8_t { trace, run, print, compare, run_both };
+  enum class Task : uint8_t { trace, run, print, compare, run_both, compare_given };
   Task task = Task::trace;
   std::vector<SourceFile> files{};
   Options options{};
@@ -38,6 +39,11 @@ struct RunPair {
   auto agree() const -> bool { return raw.output == simplified.output && raw.ending == simplified.ending; }
 };
 
+struct PrintedUnit {
+  std::string text{};
+  std::vector<PrintedPlace> places{};
+};
+
 // It has a trace or runs, as asked, unless a diagnostic is an error.
 struct ServiceResponse {
   std::vector<Diagnostic> diagnostics{};
@@ -46,8 +52,9 @@ struct ServiceResponse {
   std::optional<RunPair> runs{};
   std::vector<Cost> costs{};  // With a trace.
   bool is_narrowed = false;
-  std::vector<std::string> lambda_texts{};  // These two answer `print`.
-  std::string fexpr_text{};
+  std::vector<SourceFile>
+      lambda_texts{};  // These two answer `print`. Each is named for the file of its places.
+  std::vector<PrintedUnit> fexpr_texts{};
   std::optional<Comparison> comparison{};
   std::vector<RunSummary> both_runs{};  // Simplified under `options`, and under `other`.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "fexpr/printer.h"
 #include "pipeline/compiler.h"
 #include "pipeline/explain.h"
 #include "pipeline/messages.h"
@@ -69,12 +70,26 @@ class Service::State {
     if (compilation.narrowing)
       response.diagnostics.insert(response.diagnostics.begin(), *compilation.narrowing);
     if (request.task == Task::print) {
-      for (const Program::Unit& unit : program.units) response.lambda_texts.push_back(unit.text);
-      response.fexpr_text = result_text(compilation);
+      for (const Program::Unit& unit : program.units)
+        response.lambda_texts.push_back({unit.lambda.file, unit.text});
+      for (const CompiledUnit& unit : compilation.units) {
+        PrintedUnit& printed = response.fexpr_texts.emplace_back();
+        printed.text = print_unit(compilation.terms, unit.simplified, &printed.places);
+      }
       return;
     }
     if (request.task == Task::compare) {
-      response.comparison = compare(compilation, compiler_.compile(program, request.other));
+      response.comparison =
+          compare(compilation, compiler_.compile(program, request.other, {.function = request.function}),
+                  request.function);
+      return;
+    }
+    if (request.task == Task::compare_given) {
+      if (program.results.empty()) throw InputError({.message = "No file holds another compiler's result."});
+      // Classic mode leaves a term that it is given as it is.
+      const Options as_given{.width = request.options.width, .level = Level::classic};
+      response.comparison =
+          compare_with_given(compilation, compiler_.compile({.units = program.results}, as_given));
       return;
     }
     if (request.task == Task::run_both) {

@@ -53,8 +53,8 @@ TEST(Export, NeverOverwrites) {
 }
 
 TEST(Listing, LambdaGivesItsPlacesToItsPieces) {
-  const std::vector<std::string> units{
-      "(unit A \"a.ml\" 1\n (let x/1@1:4-5::int = \"@1:2-3\"@1:8-2:3\n in (+@3:0-9 x/1 2@3:8-9)))"};
+  const std::vector<SourceFile> units{
+      {"a.ml", "(unit A \"a.ml\" 1\n (let x/1@1:4-5::int = \"@1:2-3\"@1:8-2:3\n in (+@3:0-9 x/1 2@3:8-9)))"}};
   const Listing listing = lambda_listing(units);
   std::string text;
   for (const auto& piece : listing.lines[1].pieces) text += piece.text;
@@ -94,6 +94,9 @@ TEST_F(ViewsTest, ShowsTheTermFourWaysAndSavesPictures) {
 
   show("fexpr");
   EXPECT_THAT(strings("rows"), Contains(HasSubstr("let code")));
+  click("fexpr.count");
+  EXPECT_EQ(state["selection"], "count");
+  press(ImGuiKey_Escape);
   show("lambda");
   EXPECT_THAT(strings("rows"), Contains(HasSubstr("(function (count/2")));
   click("lambda.count/2");

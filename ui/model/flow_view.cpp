@@ -62,6 +62,22 @@ auto flow_marks(const Recording& recording, StepId flow_step) -> FlowMarks {
   return marks;
 }
 
+auto flow_tags(const Recording& recording, std::span<const trace::FlowMark> marks, float room,
+               const std::function<float(std::string_view)>& width_of) -> FlowTags {
+  using Sort = trace::FlowMark::Sort;
+  FlowTags tags;
+  for (size_t i = 0; i < marks.size() && (i == 0 || room >= 0); ++i)
+    room -= width_of(tags.emplace_back(marks[i].sort, mark_text(recording, marks[i])).second);
+  if (room >= 0 || marks.size() <= 1) return tags;
+  tags.clear();
+  for (const auto& [sort, word] : {std::pair(Sort::dead, " dead"), std::pair(Sort::aliased, " aliased"),
+                                   std::pair(Sort::live, " live")}) {
+    const auto count = std::ranges::count(marks, sort, &trace::FlowMark::sort);
+    if (count > 0) tags.emplace_back(sort, std::to_string(count) + word);
+  }
+  return tags;
+}
+
 auto mark_text(const Recording& recording, const FlowMark& mark) -> std::string {
   const std::string name = trace::text_of(recording.trace, mark.parameter);
   if (mark.sort == FlowMark::Sort::aliased)

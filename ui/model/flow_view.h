@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -16,6 +17,11 @@ using FlowMarks = std::map<trace::NameId, std::vector<trace::FlowMark>>;
 auto flow_marks(const Recording& recording, trace::StepId flow_step) -> FlowMarks;
 // Such as "x dead" or "n = m".
 auto mark_text(const Recording& recording, const trace::FlowMark& mark) -> std::string;
+
+using FlowTags = std::vector<std::pair<trace::FlowMark::Sort, std::string>>;
+// A tag for each mark if they fit in `room`, and otherwise counts, such as "2 dead".
+auto flow_tags(const Recording& recording, std::span<const trace::FlowMark> marks, float room,
+               const std::function<float(std::string_view)>& width_of) -> FlowTags;
 
 // A use of a continuation, and what it will be once it has been rebuilt.
 struct RewrittenUse {

@@ -6,15 +6,13 @@
 #include <utility>
 
 #include "fexpr/tokens.h"
-#include "lambda/scanner.h"
 
 namespace flambdascope::ui {
 namespace {
 
+using fexpr::is_digit;
 using trace::Ink;
 using Pieces = std::vector<Listing::Piece>;
-
-auto is_digit(char c) -> bool { return c >= '0' && c <= '9'; }
 
 // Takes a sign and the number after it off the front of the text, if they are there.
 auto take_number(std::string_view& text, char sign, uint32_t& number) -> bool {
@@ -91,24 +89,32 @@ void give_uses_their_bindings(std::span<Listing::Line> lines) {
   }
 }
 
-auto source_of(std::string_view unit) -> std::string {
-  lambda::Scanner scanner(unit, "");
-  scanner.expect('(');
-  scanner.expect_keyword("unit");
-  scanner.name();
-  return std::string(scanner.string());
-}
-
 void add_line(Listing& listing, Pieces pieces) {
   size_t columns = 0;
   for (const Listing::Piece& piece : pieces) columns += piece.text.size();
   listing.columns = std::max(listing.columns, columns);
-  listing.lines.push_back({std::move(pieces), size_of(listing.files) - 1});
+  listing.lines.push_back({std::move(pieces)});
 }
 
 auto holds(const Extent& outer, const Extent& inner) -> bool {
   return std::pair(outer.line, outer.column) <= std::pair(inner.line, inner.column) &&
          std::pair(inner.end_line, inner.end_column) <= std::pair(outer.end_line, outer.end_column);
+}
+
+auto file_number(Listing& listing, const std::string& file) -> uint32_t {
+  const auto position = static_cast<uint32_t>(std::ranges::find(listing.files, file) - listing.files.begin());
+  if (position == listing.files.size()) listing.files.push_back(file);
+  return position;
+}
+
+// A line's own place goes to its first keyword.
+void give_place(Listing& listing, Pieces& pieces, const PrintedPlace& place) {
+  for (Listing::Piece& piece : pieces) {
+    if (place.name.empty() ? piece.ink != Ink::keyword : piece.text != place.name) continue;
+    piece.extent = place.extent;
+    piece.file = file_number(listing, place.file);
+    if (place.name.empty()) return;
+  }
 }
 
 }  // namespace
@@ -117,9 +123,9 @@ auto Listing::line_at(std::string_view file, const Extent& extent) const -> std:
   std::optional<size_t> found;
   Extent best;
   for (size_t index = 0; index < lines.size(); ++index) {
-    if (files[lines[index].unit] != file) continue;
     for (const Piece& piece : lines[index].pieces) {
-      if (piece.extent.line == 0 || !holds(piece.extent, extent) || (found && holds(piece.extent, best)))
+      if (piece.extent.line == 0 || !holds(piece.extent, extent) || (found && holds(piece.extent, best)) ||
+          files[piece.file] != file)
         continue;
       found = index;
       best = piece.extent;
@@ -138,24 +144,33 @@ auto Listing::line_of_code(std::string_view name) const -> std::optional<size_t>
   return std::nullopt;
 }
 
-auto lambda_listing(std::span<const std::string> units) -> Listing {
+auto lambda_listing(std::span<const SourceFile> units) -> Listing {
   Listing listing;
-  for (const std::string& unit : units) {
+  for (const SourceFile& unit : units) {
     const size_t first = listing.lines.size();
-    listing.files.push_back(source_of(unit));
-    for (const std::string_view line : fexpr::lines_of(unit)) add_line(listing, lambda_pieces(line));
+    const uint32_t file = file_number(listing, unit.name);
+    for (const std::string_view line : fexpr::lines_of(unit.text)) {
+      add_line(listing, lambda_pieces(line));
+      for (Listing::Piece& piece : listing.lines.back().pieces) piece.file = file;
+    }
     give_uses_their_bindings(std::span(listing.lines).subspan(first));
   }
   return listing;
 }
 
-auto fexpr_listing(std::string_view text) -> Listing {
-  Listing listing{.files = {""}};
-  for (const std::string_view line : fexpr::lines_of(text)) {
-    Pieces pieces;
-    for (const fexpr::Token& token : fexpr::tokens_of(line))
-      pieces.push_back({std::string(token.text), token.ink});
-    add_line(listing, std::move(pieces));
+auto fexpr_listing(std::span<const PrintedUnit> units) -> Listing {
+  Listing listing;
+  for (const PrintedUnit& unit : units) {
+    if (!listing.lines.empty()) add_line(listing, {});
+    const size_t first = listing.lines.size();
+    for (const std::string_view line : fexpr::lines_of(unit.text)) {
+      Pieces pieces;
+      for (const fexpr::Token& token : fexpr::tokens_of(line))
+        pieces.push_back({std::string(token.text), token.ink});
+      add_line(listing, std::move(pieces));
+    }
+    for (const PrintedPlace& place : unit.places)
+      give_place(listing, listing.lines[first + place.line].pieces, place);
   }
   return listing;
 }

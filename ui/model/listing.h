@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "support/diagnostic.h"
+#include "pipeline/messages.h"
 #include "trace/view/phrase.h"
 
 namespace flambdascope::ui {
@@ -16,10 +16,10 @@ struct Listing {
     std::string text{};
     trace::Ink ink = trace::Ink::punctuation;
     Extent extent{};  // A variable's is that of its binding.
+    uint32_t file = 0;
   };
   struct Line {
     std::vector<Piece> pieces{};
-    uint32_t unit = 0;
   };
 
   // The first line of those with the smallest place around this one.
@@ -28,12 +28,12 @@ struct Listing {
   auto line_of_code(std::string_view name) const -> std::optional<size_t>;
 
   std::vector<Line> lines{};
-  std::vector<std::string> files{};  // Of each unit.
+  std::vector<std::string> files{};
   size_t columns = 0;
 };
 
 // The places that the text spells out are taken from it, and given to the pieces.
-auto lambda_listing(std::span<const std::string> units) -> Listing;
-auto fexpr_listing(std::string_view text) -> Listing;
+auto lambda_listing(std::span<const SourceFile> units) -> Listing;
+auto fexpr_listing(std::span<const PrintedUnit> units) -> Listing;
 
 }  // namespace flambdascope::ui

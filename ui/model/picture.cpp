@@ -34,14 +34,25 @@ auto graph_picture(const Recording& recording, trace::StepId step, trace::Detail
   Diagram diagram = diagram_at(recording, step, detail);
   Picture picture{
       .title = title_of(recording, step), .has_arrows = true, .layout = std::move(diagram.layout)};
+  const FlowMarks marks = flow_marks(recording, flow_step(recording, step));
   for (const Graph::Block& block : diagram.graph.blocks) {
+    const size_t index = picture.shapes.size();
     Picture::Shape shape{.lines = {{block_title(recording, block, detail)}},
                          .is_round = !has_body(block),
-                         .is_dashed = block.sort == Graph::Block::Sort::pending};
+                         .is_dashed = block.sort == Graph::Block::Sort::pending,
+                         .is_loop = block.handler && recording[block.handler].is_loop,
+                         .may_raise = diagram.may_raise[index]};
     if (has_body(block)) shape.lines.push_back({{{block_summary(recording, block)}}});
     shape.detail = trace::text_of(shape.lines[0].runs);
     for (const trace::NodeId node : block.statements)
       shape.detail += "\n  " + trace::text_of(recording.trace, recording[node].label, detail);
+    if (const auto found = marks.find(block.name); found != marks.end() && has_body(block)) {
+      const float icons = Picture::icon_width * static_cast<float>(int{shape.is_loop} + int{shape.may_raise});
+      shape.tags =
+          flow_tags(recording, found->second, picture.layout.boxes[index].size.x - Picture::padding.x - icons,
+                    Picture::tag_width);
+      for (const trace::FlowMark& mark : found->second) shape.detail += "\n" + mark_text(recording, mark);
+    }
     picture.shapes.push_back(std::move(shape));
   }
   for (size_t index = 0; const Graph::Edge& edge : diagram.graph.edges) {

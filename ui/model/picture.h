@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/diagram.h"
+#include "ui/model/flow_view.h"
 
 namespace flambdascope::ui {
 
@@ -8,6 +9,9 @@ namespace flambdascope::ui {
 struct Picture {
   static constexpr float line_height = 19;
   static constexpr Point padding{10, 3};
+  static constexpr float icon_width = 14;
+  // With the gap after it.
+  static auto tag_width(std::string_view text) -> float { return code_width(text) * 0.75F + 9; }
 
   struct Line {
     trace::Runs runs{};
@@ -18,6 +22,9 @@ struct Picture {
     std::string detail{};  // For a tooltip.
     bool is_round = false;
     bool is_dashed = false;
+    bool is_loop = false;
+    bool may_raise = false;  // Out of its function.
+    FlowTags tags{};         // They take the place of the second line.
   };
   struct Connector {
     Link link{};

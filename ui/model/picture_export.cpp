@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -90,13 +91,58 @@ auto svg_connector(const Picture::Connector& connector, const Route& route, bool
   return svg;
 }
 
+// The app's icons come from a font, which whoever opens the file may lack.
+auto svg_icons(const Picture::Shape& shape, const Box& box) -> std::string {
+  std::string svg;
+  float left = box.right() - Picture::padding.x / 2;
+  const auto add = [&](std::string_view title, std::string_view path, std::string_view paint,
+                       std::string_view colour) {
+    left -= Picture::icon_width;
+    svg += fmt::format("<path d='M{},{} {}' {}='{}'><title>{}</title></path>\n", left, box.bottom() - 17,
+                       path, paint, colour, title);
+  };
+  if (shape.is_loop)
+    add("A loop", "m9,3 a4.4,4.4 0 1 0 1,4 m0,-7 v3.5 h-3.5", "fill='none' stroke-width='1.5' stroke",
+        loop_edge);
+  if (shape.may_raise) add("It may raise", "m7,0 l-6,7 h3.5 l-1.5,5 l6,-7 h-3.5z", "fill", exception_edge);
+  return svg;
+}
+
+auto svg_tags(const Picture::Shape& shape, const Box& box) -> std::string {
+  constexpr std::array colours = {"#14783c", exception_edge, "#9a5b00"};
+  std::string svg;
+  float left = box.corner.x + Picture::padding.x / 2;
+  for (const auto& [sort, whole] : shape.tags) {
+    const std::string text = trace::text_of(fitted({{whole}}, (box.right() - left - 8) / 0.75F));
+    svg += fmt::format(
+        "<rect x='{0}' y='{1}' width='{2}' height='15' rx='3' fill='{3}' opacity='0.16'/>"
+        "<text x='{4}' y='{5}' font-size='10' fill='{3}'>{6}</text>\n",
+        left, box.bottom() - 19, Picture::tag_width(text) - 3, colours[std::to_underlying(sort)], left + 3,
+        box.bottom() - 8, xml(text));
+    left += Picture::tag_width(text);
+    if (left + Picture::icon_width > box.right()) break;
+  }
+  return svg;
+}
+
+auto dot_label(const Picture::Shape& shape) -> std::string {
+  std::string label;
+  for (const Picture::Line& line : shape.lines) label += dot(trace::text_of(line.runs)) + "\\l";
+  std::vector<std::string> notes;
+  if (shape.is_loop) notes.emplace_back("loop");
+  if (shape.may_raise) notes.emplace_back("may raise");
+  for (const auto& [sort, text] : shape.tags) notes.push_back(dot(text));
+  return notes.empty() ? label : fmt::format("{}[{}]\\l", label, fmt::join(notes, ", "));
+}
+
 auto svg_shape(const Picture::Shape& shape, const Box& box) -> std::string {
   std::string svg = shape.detail.empty() ? "<g>\n" : fmt::format("<g><title>{}</title>\n", xml(shape.detail));
   svg += fmt::format("<rect x='{}' y='{}' width='{}' height='{}' rx='{}' fill='{}' stroke='#9aa0ae'{}/>\n",
                      box.corner.x, box.corner.y, box.size.x, box.size.y, shape.is_round ? 13 : 6,
                      shape.is_round ? "#f4f5f9" : "#fff", shape.is_dashed ? " stroke-dasharray='5 3'" : "");
   float baseline = box.corner.y + Picture::padding.y + 14;
-  for (const Picture::Line& line : shape.lines) {
+  for (const Picture::Line& line :
+       std::span(shape.lines).first(shape.tags.empty() ? shape.lines.size() : 1)) {
     svg +=
         fmt::format("<text x='{}' y='{}' xml:space='preserve'>", box.corner.x + Picture::padding.x, baseline);
     const bool is_prose = line.runs.size() == 1 && line.runs[0].ink == trace::Ink::prose;
@@ -108,7 +154,7 @@ auto svg_shape(const Picture::Shape& shape, const Box& box) -> std::string {
     svg += "</text>\n";
     baseline += Picture::line_height;
   }
-  return svg + "</g>\n";
+  return svg + svg_tags(shape, box) + svg_icons(shape, box) + "</g>\n";
 }
 
 }  // namespace
@@ -135,12 +181,10 @@ auto dot_of(const Picture& picture) -> std::string {
   for (size_t i = 0; i < picture.shapes.size(); ++i) {
     const Picture::Shape& shape = picture.shapes[i];
     const Box& box = picture.layout.boxes[i];
-    std::string label;
-    for (const Picture::Line& line : shape.lines) label += dot(trace::text_of(line.runs)) + "\\l";
-    text += fmt::format("  n{} [label=\"{}\", pos=\"{},{}\", width={:.2f}, height={:.2f}{}];\n", i, label,
-                        box.corner.x + box.size.x / 2, picture.layout.size.y - box.corner.y - box.size.y / 2,
-                        box.size.x / points_per_inch, box.size.y / points_per_inch,
-                        shape.is_dashed ? ", style=\"rounded,dashed\"" : "");
+    text += fmt::format("  n{} [label=\"{}\", pos=\"{},{}\", width={:.2f}, height={:.2f}{}];\n", i,
+                        dot_label(shape), box.corner.x + box.size.x / 2,
+                        picture.layout.size.y - box.corner.y - box.size.y / 2, box.size.x / points_per_inch,
+                        box.size.y / points_per_inch, shape.is_dashed ? ", style=\"rounded,dashed\"" : "");
   }
   for (size_t i = 0; i < picture.connectors.size(); ++i) {
     const Picture::Connector& connector = picture.connectors[i];

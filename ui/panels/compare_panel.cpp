@@ -8,6 +8,8 @@
 
 #include "fexpr/tokens.h"
 #include "ui/model/configuration.h"
+#include "ui/panels/keys.h"
+#include "ui/panels/navigation_keys.h"
 #include "ui/panels/option_controls.h"
 
 namespace flambdascope::ui {
@@ -24,8 +26,10 @@ auto halves(const Context& ui, ImRect area) -> std::array<ImRect, 2> {
 
 // Scrolls over rows of one height, and draws those that are in view.
 template <class Draw>
-void draw_rows(const char* name, const ImRect& area, size_t count, float height, Draw draw) {
+void draw_rows(const Context& ui, const char* name, const ImRect& area, size_t count, float height,
+               Draw draw) {
   const ScrollArea scrolling(name, area, {0, height * static_cast<float>(count)});
+  scroll_by_command_keys(ui);
   for (auto index = static_cast<size_t>(scrolling.scroll.y / height); index < count; ++index) {
     const float top = scrolling.origin.y + height * static_cast<float>(index);
     if (top > area.Max.y) break;
@@ -99,7 +103,67 @@ auto verdict_on(const ServiceResponse* runs) -> std::string_view {
   return pair.agree() ? "Both runs give the same output" : "The two runs give different output";
 }
 
+// The first .fl file, if there is also a program for it to be the result of.
+auto given_result(const Workspace& workspace) -> std::string {
+  std::string name;
+  bool has_program = false;
+  for (const Document& document : workspace.documents()) {
+    const bool is_fexpr = extension_of(document.name) == ".fl";
+    if (is_fexpr && name.empty()) name = document.name;
+    has_program = has_program || (!is_fexpr && !workspace.is_read_only(document));
+  }
+  return has_program ? name : "";
+}
+
+template <class Values>
+auto one_after(const Values& values, typename Values::value_type value) {
+  const auto position = static_cast<size_t>(std::ranges::find(values, value) - values.begin());
+  return values[(position + 1) % values.size()];
+}
+
+auto no_parting(Session& session, const Comparison& comparison) -> std::string {
+  if (!comparison.is_narrowed) return "The terms are alike at every step.";
+  const trace::FunctionId family =
+      session.stepper() != nullptr ? session.stepper()->filter().family : trace::FunctionId{};
+  if (!family) return "The trace is too large to search whole. Choose a function.";
+  return fmt::format("The terms are alike at every step of {}.", session.recording()->name_of(family));
+}
+
 }  // namespace
+
+void ComparePanel::take_keys(Context& ui) {
+  const bool is_shifted = ImGui::GetIO().KeyShift;
+  if (is_shortcut(ui, ImGuiKey_Escape)) ui.preferences.enlarged = Pane::none;
+  if (is_shortcut(ui, ImGuiKey_T))
+    tab_ = one_after(std::array{Tab::results, Tab::constants, Tab::layouts}, tab_);
+  if (is_shortcut(ui, ImGuiKey_Y) && !is_shifted) other_->width = one_after(all_widths, other_->width);
+  if (!is_shortcut(ui, ImGuiKey_Q)) return;
+  if (!is_shifted) {
+    other_->level = one_after(offered_levels, other_->level);
+  } else if (const Stepper* stepper = ui.session.stepper()) {
+    const Rule rule = (*ui.session.recording())[stepper->step()].rule;
+    other_ = ui.session.options();
+    if (info_of(rule).optional) other_->disabled.set(std::to_underlying(rule));
+  }
+}
+
+void ComparePanel::draw_header(Context& ui, ImRect& header, const std::string& given) {
+  const bool is_shifted = ImGui::GetIO().KeyShift;
+  const std::string label = prefers_given_ ? "Against a configuration" : "Against " + given;
+  if (!given.empty() &&
+      (button_right(ui, header,
+                    {.name = "compare.given", .label = label, .help = "What the right side is (Shift+Y)"}) ||
+       (is_shifted && is_shortcut(ui, ImGuiKey_Y))))
+    prefers_given_ = !prefers_given_;
+  shows_given_ = prefers_given_ && !given.empty();
+  if (shows_given_) return;
+  if (button_right(ui, header,
+                   {.name = "compare.copy",
+                    .label = "Copy left to right",
+                    .help = "Then change one thing, to see what it does (Shift+K)"}) ||
+      (is_shifted && is_shortcut(ui, ImGuiKey_K)))
+    other_ = ui.session.options();
+}
 
 void ComparePanel::draw(Context& ui, ImRect area) {
   ImRect header = panel_header(ui, area, Pane::compare, "Compare");
@@ -107,21 +171,22 @@ void ComparePanel::draw(Context& ui, ImRect area) {
     other_ = ui.session.options();
     other_->width = other_->width == Width::bits64 ? Width::bits32 : Width::bits64;
   }
-  if (button_right(ui, header,
-                   {.name = "compare.copy",
-                    .label = "Copy left to right",
-                    .help = "Then change one thing, to see what it does"}))
-    other_ = ui.session.options();
-  const auto answer = ui.session.ask(Task::compare, *other_);
+  take_keys(ui);
+  const std::string given = given_result(ui.session.workspace);
+  draw_header(ui, header, given);
+  const auto answer =
+      shows_given_ ? ui.session.ask(Task::compare_given) : ui.session.ask(Task::compare, *other_);
   const Comparison* comparison = answer && answer->comparison ? &*answer->comparison : nullptr;
-  const auto runs = comparison != nullptr ? ui.session.ask(Task::run_both, *other_) : nullptr;
+  const auto runs =
+      comparison != nullptr && !shows_given_ ? ui.session.ask(Task::run_both, *other_) : nullptr;
   if (std::exchange(answer_, answer) != answer && comparison != nullptr) fold(*comparison);
   draw_text(header, ui.sans(), ui.colours.muted, shown.emplace_back(verdict_on(runs.get())));
 
-  const ImRect top = cut_top(area, ui.px(140));
+  const ImRect top = cut_top(area, ui.px(shows_given_ ? 70 : 140));
   fill({top.GetCenter().x, top.Min.y + ui.px(8), top.GetCenter().x + 1, top.Max.y}, ui.colours.border);
   draw_side(ui, halves(ui, top)[0], true, comparison, runs.get());
-  draw_side(ui, halves(ui, top)[1], false, comparison, runs.get());
+  if (shows_given_) draw_given(ui, halves(ui, top)[1], given, comparison);
+  if (!shows_given_) draw_side(ui, halves(ui, top)[1], false, comparison, runs.get());
   if (comparison == nullptr) {
     const bool has_failed = answer && !answer->diagnostics.empty();
     draw_placeholder(
@@ -151,11 +216,30 @@ void ComparePanel::draw_side(Context& ui, ImRect area, bool is_left, const Compa
   shown.push_back(label);
   if (comparison != nullptr) {
     const Comparison::Side& side = is_left ? comparison->left : comparison->right;
-    put_right(line, ui.sans(15), ui.colours.muted, shown.emplace_back(counts_of(side, runs, is_left)),
-              ui.px(12));
-    draw_parting(ui, area, is_left, side);
+    put_right(
+        line, ui.sans(15), ui.colours.muted,
+        shown.emplace_back(shows_given_ ? fmt::format("Size {}", side.size) : counts_of(side, runs, is_left)),
+        ui.px(12));
+    if (!shows_given_) draw_parting(ui, area, is_left, side);
   }
   draw_text(line, ui.bold(), ui.colours.text, label);
+}
+
+void ComparePanel::draw_given(Context& ui, ImRect area, const std::string& file,
+                              const Comparison* comparison) {
+  area.Min.y += ui.px(8);
+  draw_text(cut_top(area, ui.px(30)), ui.sans(15), ui.colours.muted,
+            "Read and printed again in our layout, and not simplified");
+  if (comparison != nullptr)
+    put_right(area, ui.sans(15), ui.colours.muted, fmt::format("Size {}", comparison->right.size), ui.px(12));
+  draw_text(area, ui.bold(), ui.colours.text, shown.emplace_back(file));
+}
+
+void ComparePanel::go_to_parting(Context& ui, bool is_left, const Comparison::Step& step) {
+  if (!is_left) ui.session.set_options(std::exchange(*other_, ui.session.options()));
+  if (!is_left) ui.session.restart({step.index});
+  if (is_left && ui.session.stepper() != nullptr) ui.session.stepper()->seek({step.index});
+  ui.preferences.enlarged = Pane::none;
 }
 
 void ComparePanel::draw_parting(Context& ui, ImRect area, bool is_left, const Comparison::Side& side) {
@@ -163,9 +247,7 @@ void ComparePanel::draw_parting(Context& ui, ImRect area, bool is_left, const Co
   area = inset(area, ui.px(10, 3));
   if (!side.parting) {
     draw_text(area, ui.sans(), ui.colours.muted,
-              shown.emplace_back(answer_->comparison->is_narrowed
-                                     ? "The trace is too large to find where they part."
-                                     : "The terms are alike at every step."));
+              shown.emplace_back(no_parting(ui.session, *answer_->comparison)));
     return;
   }
   const Comparison::Step& step = *side.parting;
@@ -174,14 +256,11 @@ void ComparePanel::draw_parting(Context& ui, ImRect area, bool is_left, const Co
   if (button_right(ui, line,
                    {.name = is_left ? "left.parting" : "right.parting",
                     .label = label,
-                    .help = is_left ? "Show this step in the panels"
-                                    : "Swap the two sides, and show this step in the panels",
-                    .look = Button::Look::primary})) {
-    if (!is_left) ui.session.set_options(std::exchange(*other_, ui.session.options()));
-    if (!is_left) ui.session.restart({step.index});
-    if (is_left && ui.session.stepper() != nullptr) ui.session.stepper()->seek({step.index});
-    ui.preferences.enlarged = Pane::none;
-  }
+                    .help = is_left ? "Show this step in the panels (W)"
+                                    : "Swap the two sides, and show this step in the panels (Shift+W)",
+                    .look = Button::Look::primary}) ||
+      (is_shortcut(ui, ImGuiKey_W) && ImGui::GetIO().KeyShift != is_left))
+    go_to_parting(ui, is_left, step);
   const std::string where = step.line == 0 ? "" : fmt::format(", line {}", step.line);
   draw_text(line, ui.bold(15), ui.colours.text,
             shown.emplace_back(fmt::format("They part in {}{}: {}", step.function, where, step.title)));
@@ -190,7 +269,7 @@ void ComparePanel::draw_parting(Context& ui, ImRect area, bool is_left, const Co
 }
 
 void ComparePanel::draw_tabs(Context& ui, ImRect bar, const Comparison& comparison) {
-  const bool has_widths = ui.session.options().width != other_->width;
+  const bool has_widths = !shows_given_ && ui.session.options().width != other_->width;
   if (!has_widths) tab_ = Tab::results;
   const std::string constants = fmt::format("Constants ({})", comparison.constants.size());
   const std::array<Button, 3> tabs{{
@@ -210,7 +289,8 @@ void ComparePanel::draw_tabs(Context& ui, ImRect bar, const Comparison& comparis
   if (button_right(ui, bar,
                    {.name = "compare.all",
                     .icon = shows_all_ ? icon::fold : icon::unfold,
-                    .label = shows_all_ ? "Fold like lines" : "Show every line"})) {
+                    .label = shows_all_ ? "Fold like lines" : "Show every line"}) ||
+      is_shortcut(ui, ImGuiKey_E)) {
     shows_all_ = !shows_all_;
     fold(comparison);
   }
@@ -238,24 +318,25 @@ void ComparePanel::fold(const Comparison& comparison) {
 }
 
 void ComparePanel::draw_results(Context& ui, const ImRect& area, const Comparison& comparison) {
-  draw_rows("compare.results", area, lines_.size(), ui.row_height(), [&](size_t index, const ImRect& place) {
-    const Line& line = lines_[index];
-    if (line.hidden > 1) {
-      fill(place, ui.colours.sunken);
-      draw_centred(place, ui.sans(14), ui.colours.faint, plural(line.hidden, "like line"));
-      return;
-    }
-    const DiffRow& row = comparison.rows[line.row];
-    draw_code(ui, halves(ui, place)[0], row.left_line, row.left, row.differs ? ui.colours.removed : 0);
-    draw_code(ui, halves(ui, place)[1], row.right_line, row.right, row.differs ? ui.colours.added : 0);
-    if (row.differs) shown.insert(shown.end(), {"- " + row.left, "+ " + row.right});
-  });
+  draw_rows(
+      ui, "compare.results", area, lines_.size(), ui.row_height(), [&](size_t index, const ImRect& place) {
+        const Line& line = lines_[index];
+        if (line.hidden > 1) {
+          fill(place, ui.colours.sunken);
+          draw_centred(place, ui.sans(14), ui.colours.faint, plural(line.hidden, "like line"));
+          return;
+        }
+        const DiffRow& row = comparison.rows[line.row];
+        draw_code(ui, halves(ui, place)[0], row.left_line, row.left, row.differs ? ui.colours.removed : 0);
+        draw_code(ui, halves(ui, place)[1], row.right_line, row.right, row.differs ? ui.colours.added : 0);
+        if (row.differs) shown.insert(shown.end(), {"- " + row.left, "+ " + row.right});
+      });
 }
 
 void ComparePanel::draw_constants(Context& ui, const ImRect& area, const Comparison& comparison) {
   if (comparison.constants.empty())
     draw_placeholder(ui, area, "No line of the results differs by an integer.");
-  draw_rows("compare.constants", area, comparison.constants.size(), ui.px(56),
+  draw_rows(ui, "compare.constants", area, comparison.constants.size(), ui.px(56),
             [&](size_t index, const ImRect& place) {
               const ConstantPair& pair = comparison.constants[index];
               for (const bool is_left : {true, false}) {
@@ -278,18 +359,19 @@ void ComparePanel::draw_constants(Context& ui, const ImRect& area, const Compari
 }
 
 void ComparePanel::draw_layouts(Context& ui, const ImRect& area, const Comparison& comparison) {
-  draw_rows(
-      "compare.layouts", area, comparison.layouts.size(), ui.px(72), [&](size_t index, const ImRect& place) {
-        const LayoutPair& pair = comparison.layouts[index];
-        for (const bool is_left : {true, false}) {
-          ImRect half = inset(halves(ui, place)[is_left ? 0 : 1], ui.px(2, 3));
-          const auto& cells = is_left ? pair.left : pair.right;
-          draw_text(cut_top(half, ui.px(25)), ui.sans(15), cells.empty() ? ui.colours.faint : ui.colours.text,
+  draw_rows(ui, "compare.layouts", area, comparison.layouts.size(), ui.px(72),
+            [&](size_t index, const ImRect& place) {
+              const LayoutPair& pair = comparison.layouts[index];
+              for (const bool is_left : {true, false}) {
+                ImRect half = inset(halves(ui, place)[is_left ? 0 : 1], ui.px(2, 3));
+                const auto& cells = is_left ? pair.left : pair.right;
+                draw_text(
+                    cut_top(half, ui.px(25)), ui.sans(15), cells.empty() ? ui.colours.faint : ui.colours.text,
                     shown.emplace_back(fmt::format(
                         "{}: {}", pair.what, cells.empty() ? "not built" : plural(bytes_in(cells), "byte"))));
-          if (!cells.empty()) draw_cells(ui, half, cells);
-        }
-      });
+                if (!cells.empty()) draw_cells(ui, half, cells);
+              }
+            });
 }
 
 }  // namespace flambdascope::ui

@@ -6,7 +6,7 @@
 
 namespace flambdascope::ui {
 
-// The session's configuration, on the left, against another.
+// The session's configuration, on the left, against another, or against the result in a .fl file.
 class ComparePanel {
  public:
   void draw(Context& ui, ImRect area);
@@ -21,6 +21,10 @@ class ComparePanel {
     size_t hidden = 0;
   };
 
+  void take_keys(Context& ui);
+  void draw_header(Context& ui, ImRect& header, const std::string& given);
+  void go_to_parting(Context& ui, bool is_left, const Comparison::Step& step);
+  void draw_given(Context& ui, ImRect area, const std::string& file, const Comparison* comparison);
   void draw_side(Context& ui, ImRect area, bool is_left, const Comparison* comparison,
                  const ServiceResponse* runs);
   void draw_parting(Context& ui, ImRect area, bool is_left, const Comparison::Side& side);
@@ -34,6 +38,8 @@ class ComparePanel {
   std::shared_ptr<const ServiceResponse> answer_;
   Tab tab_ = Tab::results;
   bool shows_all_ = false;
+  bool prefers_given_ = true;
+  bool shows_given_ = false;
   std::vector<Line> lines_;
   size_t difference_count_ = 0;
 };

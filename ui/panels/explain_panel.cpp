@@ -27,12 +27,28 @@ auto place_name(const Recording& recording, const Cost& cost) -> std::string {
   return is_only_file ? "Line " + number : cost.file.substr(cost.file.rfind('/') + 1) + ":" + number;
 }
 
+// A narrowed trace has the steps of the chosen function only, so choosing the cost's brings its step.
+auto function_to_trace(const Recording& recording, const Cost& cost) -> trace::FunctionId {
+  if (cost.step || cost.function.empty()) return {};
+  const auto found = std::ranges::find(recording.families, cost.function,
+                                       [&](trace::FunctionId family) { return recording.name_of(family); });
+  return found == recording.families.end() ? trace::FunctionId{} : *found;
+}
+
+void go_to(Session& session, const Cost& cost) {
+  Stepper& stepper = *session.stepper();
+  if (cost.step) stepper.seek(cost.step);
+  if (const trace::FunctionId family = function_to_trace(*session.recording(), cost))
+    stepper.set_filter({stepper.filter().shows_minor, family});
+}
+
 // Gives whether it was pressed.
 auto draw_reason(Context& ui, size_t position, const Cost& cost, ImRect area) -> bool {
   const bool is_pressed = claim(ui, "reason." + std::to_string(position), area);
   if (cost.step == ui.session.stepper()->step())
     fill(inset(area, ui.px(3, 1)), faded(ui.colours.focus, 0.2F), ui.px(5));
-  if (cost.step && ImGui::IsItemHovered()) {
+  const bool leads_on = cost.step || function_to_trace(*ui.session.recording(), cost);
+  if (leads_on && ImGui::IsItemHovered()) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     fill(inset(area, ui.px(3, 1)), faded(ui.colours.text, 0.06F), ui.px(5));
   }
@@ -41,15 +57,16 @@ auto draw_reason(Context& ui, size_t position, const Cost& cost, ImRect area) ->
   ImRect title = cut_top(area, ui.px(reason_title));
   draw_cost_icon(ui, cut_left(title, ui.px(reason_indent)), cost.sort);
   title.Max.x -= ui.px(8);
-  if (cost.step) {
+  if (leads_on) {
     put_right(title, ui.icons(10), ui.colours.accent, icon::right, ui.px(4));
-    put_right(title, ui.sans(14), ui.colours.accent, "step " + std::to_string(cost.step.index), ui.px(8));
+    put_right(title, ui.sans(14), ui.colours.accent,
+              cost.step ? "step " + std::to_string(cost.step.index) : "trace " + cost.function, ui.px(8));
   }
   put_left(title, ui.bold(14), ui.colours.muted, cost_title(cost.sort), ui.px(8));
   if (cost.is_counted_elsewhere && ui.session.runs())
     draw_text(title, ui.sans(13), ui.colours.faint, "counted where it is called");
   draw_runs(ui, runs_of_reason(cost.reason), area.Min + ui.px(reason_indent, 0), width, reason_style(ui, 20));
-  return is_pressed && cost.step;
+  return is_pressed && leads_on;
 }
 
 }  // namespace
@@ -85,8 +102,7 @@ void ExplainPanel::seek_next(Session& session) {
   const CostLine& line = lines_[open_];
   sought_ = sought_ ? (*sought_ + 1) % (line.end - line.first) : 0;
   must_scroll_ = true;
-  if (const trace::StepId step = session.recording()->costs[line.first + *sought_].step)
-    session.stepper()->seek(step);
+  go_to(session, session.recording()->costs[line.first + *sought_]);
 }
 
 void ExplainPanel::measure(const Context& ui, float width) {
@@ -162,7 +178,7 @@ void ExplainPanel::draw(Context& ui, const ImRect& area, std::vector<std::string
       shown.push_back(cost.reason);
       if (!draw_reason(ui, position, cost, box)) continue;
       sought_ = position;
-      ui.session.stepper()->seek(cost.step);
+      go_to(ui.session, cost);
     }
   }
 }

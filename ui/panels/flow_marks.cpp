@@ -8,23 +8,6 @@
 
 namespace flambdascope::ui {
 
-namespace {
-
-using Sort = trace::FlowMark::Sort;
-using Tags = std::vector<std::pair<Sort, std::string>>;
-
-auto tally(const std::vector<trace::FlowMark>& marks) -> Tags {
-  Tags tags;
-  for (const auto& [sort, word] : {std::pair(Sort::dead, " dead"), std::pair(Sort::aliased, " aliased"),
-                                   std::pair(Sort::live, " live")}) {
-    const auto count = std::ranges::count(marks, sort, &trace::FlowMark::sort);
-    if (count > 0) tags.emplace_back(sort, std::to_string(count) + word);
-  }
-  return tags;
-}
-
-}  // namespace
-
 void FlowMarker::follow(const Context& ui) {
   const Recording& recording = *ui.session.recording();
   const std::pair found_at(ui.session.generation(), flow_step(recording, ui.session.stepper()->step()));
@@ -37,14 +20,9 @@ auto FlowMarker::draw(Context& ui, trace::NameId continuation, ImRect line, Font
   const float padding = std::round(font.size / 4);
   line.Min.x -= padding;
   line.Max.x += padding;
-  Tags tags;
-  float width = -padding;
-  for (const trace::FlowMark& mark : found->second) {
-    if (width > line.GetWidth()) break;
-    tags.emplace_back(mark.sort, mark_text(*ui.session.recording(), mark));
-    width += std::ceil(text_width(font, tags.back().second)) + 3 * padding;
-  }
-  if (width > line.GetWidth() && found->second.size() > 1) tags = tally(found->second);
+  const FlowTags tags =
+      flow_tags(*ui.session.recording(), found->second, line.GetWidth() + padding,
+                [&](std::string_view text) { return std::ceil(text_width(font, text)) + 3 * padding; });
   for (const auto& [sort, text] : tags) {
     const ImU32 colour =
         std::array{ui.colours.added, ui.colours.removed, ui.colours.refined}[std::to_underlying(sort)];

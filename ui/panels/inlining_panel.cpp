@@ -78,14 +78,37 @@ auto draw_site(Context& ui, const trace::CallSite& site, ImRect row) -> std::str
 
 }  // namespace
 
-void InliningPanel::draw(Context& ui, ImRect area, std::vector<std::string>& shown) {
-  if (std::exchange(generation_, ui.session.generation()) != ui.session.generation()) {
-    rows_.clear();
-    for (const trace::FunctionCalls& calls : trace::call_sites(ui.session.recording()->trace)) {
-      rows_.push_back({.heading = calls.function});
-      for (const trace::CallSite& site : calls.sites) rows_.push_back({.site = site});
-    }
+void InliningPanel::update(const Session& session) {
+  if (std::exchange(generation_, session.generation()) == session.generation()) return;
+  rows_.clear();
+  sought_.reset();
+  for (const trace::FunctionCalls& calls : trace::call_sites(session.recording()->trace)) {
+    rows_.push_back({.heading = calls.function});
+    for (const trace::CallSite& site : calls.sites) rows_.push_back({.site = site});
   }
+}
+
+void InliningPanel::seek_next(Session& session, bool forwards) {
+  update(session);
+  if (rows_.empty()) return;
+  const trace::StepId now = session.stepper()->step();
+  const auto step_of = [&](const Row& row) {
+    return row.heading ? trace::StepId{} : session.recording()->trace.decisions[row.site.decision].step;
+  };
+  // Unsigned distances wrap round, past the last step to the first.
+  const auto distance = [&](const Row& row) {
+    const uint32_t ahead = step_of(row).index - now.index;
+    return row.heading ? UINT32_MAX : forwards ? ahead : 0 - ahead;
+  };
+  auto index = static_cast<size_t>(std::ranges::min_element(rows_, {}, distance) - rows_.begin());
+  for (bool stays = step_of(rows_[index]) == now; stays || rows_[index].heading; stays = false)
+    index = (index + (forwards ? 1 : rows_.size() - 1)) % rows_.size();
+  sought_ = index;
+  session.stepper()->seek(step_of(rows_[index]));
+}
+
+void InliningPanel::draw(Context& ui, ImRect area, std::vector<std::string>& shown) {
+  update(ui.session);
   if (rows_.empty())
     return draw_placeholder(ui, area, "No call of a known function was weighed for inlining.");
 
@@ -97,7 +120,11 @@ void InliningPanel::draw(Context& ui, ImRect area, std::vector<std::string>& sho
   draw_cells(ui, titles, ui.sans(13), ui.colours.faint, {"Size", "Benefit", "Threshold"});
   draw_text(titles, ui.sans(13), ui.colours.faint, "Call");
 
-  const ScrollArea scrolling("inlining", area, {1, height * static_cast<float>(rows_.size())});
+  const float top = height * static_cast<float>(sought_.value_or(0));
+  const float wanted = sought_ ? scroll_to_show(scroll_, area.GetHeight(), top, top + height, height) : -1;
+  const ScrollArea scrolling("inlining", area, {1, height * static_cast<float>(rows_.size())}, {-1, wanted});
+  scroll_ = scrolling.scroll.y;
+  sought_.reset();
   for (auto index = static_cast<size_t>(scrolling.scroll.y / height); index < rows_.size(); ++index) {
     const ImVec2 corner = scrolling.origin + ImVec2(0, height * static_cast<float>(index));
     if (corner.y > area.Max.y) break;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "ui/panels/navigation_keys.h"
 #include "ui/panels/widgets.h"
 
 namespace flambdascope::ui {
@@ -13,7 +14,7 @@ void ListingView::draw(Context& ui, const ImRect& area, std::vector<std::string>
   if (is_new) {
     answer_ = answer;
     listing_ = language_ == Language::lambda ? lambda_listing(answer->lambda_texts)
-                                             : fexpr_listing(answer->fexpr_text);
+                                             : fexpr_listing(answer->fexpr_texts);
   }
   if (!answer_) return draw_placeholder(ui, area, answer ? "The program does not compile." : "Printing…");
 
@@ -28,6 +29,7 @@ void ListingView::draw(Context& ui, const ImRect& area, std::vector<std::string>
                : -1},
       ImGuiWindowFlags_HorizontalScrollbar);
   scroll_ = scrolling.scroll.y;
+  scroll_by_command_keys(ui);
   for (auto index = static_cast<size_t>(scroll_ / height); index < listing_.lines.size(); ++index) {
     const float top = scrolling.origin.y + top_of(index);
     if (top > area.Max.y) break;
@@ -55,7 +57,6 @@ auto ListingView::line_to_show(Context& ui, const ImRect& area, bool is_new) -> 
 
 auto ListingView::draw_line(Context& ui, const Listing::Line& line, ImVec2 pen, float right) -> std::string {
   const Recording& recording = *ui.session.recording();
-  const std::string& file = listing_.files[line.unit];
   std::string text;
   for (const Listing::Piece& piece : line.pieces) {
     if (pen.x > right) break;
@@ -63,7 +64,8 @@ auto ListingView::draw_line(Context& ui, const Listing::Line& line, ImVec2 pen, 
     pen.x = box.Max.x;
     text += piece.text;
     const auto is_at = [&](trace::PlaceId place) {
-      return place && recording[place].extent == piece.extent && recording.file_of(place) == file;
+      return place && recording[place].extent == piece.extent &&
+             recording.file_of(place) == listing_.files[piece.file];
     };
     if (piece.extent.line != 0) {
       const ImRect halo = inset(box, ui.px(-2, 1));
@@ -74,8 +76,10 @@ auto ListingView::draw_line(Context& ui, const Listing::Line& line, ImVec2 pen, 
       if (is_hovered(box)) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
       if (is_clicked(box))
         ui.session.selection() =
-            is_picked ? Selection{} : Selection::of_extent(recording, file, piece.extent);
-      if (piece.ink == trace::Ink::variable) ui.widgets.emplace_back("lambda." + piece.text, box);
+            is_picked ? Selection{}
+                      : Selection::of_extent(recording, listing_.files[piece.file], piece.extent);
+      if (piece.ink == trace::Ink::variable)
+        ui.widgets.emplace_back((language_ == Language::lambda ? "lambda." : "fexpr.") + piece.text, box);
     }
     if (piece.text != " ")
       draw_text({box.Min, box.Max + ImVec2(2, 0)}, ui.mono(16), ui.colours.of(piece.ink), piece.text);

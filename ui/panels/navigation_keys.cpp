@@ -70,12 +70,31 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {"Environment", "F", "Filter the facts", "f", "F", enter<Mode::fact_filter>},
     {"Environment", "P", "Pin this step, to compare others with it", "p", "P",
      [](Session&, Navigator& navigator, bool) { navigator.toggle_pin(); }},
+    {"Explain", "E", "Next line that costs something *"},
+    {"Explain", "W", "Go to the step behind its next reason"},
+    {"Explain", "Q", "Next call that was weighed for inlining *"},
+    {"Explain", "T", "Next tab: Output, Explain, Inlining"},
+    {"Views", "Y", "Term as outline, tree, Lambda or Fexpr *"},
+    {"Views", "Ctrl+↓ ↑", "Scroll Lambda, Fexpr or Compare"},
+    {"Views", "6  7", "Save the graph, or the drawn tree, as SVG"},
+    {"Views", "8", "Fit the whole graph and tree"},
+    {"Compare", "K", "Open or close it"},
+    {"Compare", "Y  Q", "The right side's next width, or level"},
+    {"Compare", "Shift+Q", "Left without this step's rule, on the right"},
+    {"Compare", "Shift+K", "Copy left to right"},
+    {"Compare", "Shift+Y", "Against the .fl file, or a configuration"},
+    {"Compare", "W", "Go to where they part; with Shift, the right's"},
+    {"Compare", "T  E", "Next tab; show every line"},
+    {"Present", "PgDn PgUp", "Next and previous page of a lesson, or step"},
+    {"Present", "Space", "Play or pause"},
+    {"Present", "D", "Choose a lesson"},
+    {"Present", "Z", "Larger text *"},
+    {"Present", "1 to 5", "Show one panel alone, or all again"},
+    {"Present", ".", "Blank the screen"},
+    {"Present", "F11", "Full screen"},
     {"More", "Enter", "Edit the source; Esc comes back"},
     {"More", "Ctrl+Enter", "Run the program"},
     {"More", "Ctrl+V", "Paste a new program"},
-    {"More", "E, Shift+E", "Next and previous line in Explain"},
-    {"More", "W", "Go to the step behind its reason"},
-    {"More", "T", "Next tab: Output, Explain, Inlining"},
     {"More", "?", "This help", "?", "", enter<Mode::help>},
 });
 
@@ -101,6 +120,11 @@ void filter_facts(Navigator& navigator) {
 }  // namespace
 
 auto all_shortcuts() -> std::span<const Shortcut> { return shortcuts; }
+
+void scroll_by_command_keys(const Context& ui) {
+  if (is_command() && ui.session.keys == Keys::steps && ui.navigator.mode == Mode::none)
+    scroll_by_keys(3 * ui.row_height());
+}
 
 auto handle_navigation_keys(Session& session, Navigator& navigator) -> bool {
   const Mode mode = navigator.mode;

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "ui/model/navigator.h"
+#include "ui/panels/context.h"
 
 namespace flambdascope::ui {
 
@@ -19,5 +20,8 @@ auto all_shortcuts() -> std::span<const Shortcut>;
 
 // Gives whether the navigator has the keys, so that neither the steps nor the editor should see them.
 auto handle_navigation_keys(Session& session, Navigator& navigator) -> bool;
+
+// Within a `ScrollArea`: Ctrl and the arrows scroll it, since the arrows alone step.
+void scroll_by_command_keys(const Context& ui);
 
 }  // namespace flambdascope::ui

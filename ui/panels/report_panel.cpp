@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "ui/model/navigator.h"
+#include "ui/panels/keys.h"
 #include "ui/panels/widgets.h"
 
 namespace flambdascope::ui {
@@ -12,26 +12,31 @@ namespace {
 const std::array tabs = {
     Button{.name = "report.output", .label = "Output", .help = "What a run printed and cost (T changes tab)"},
     Button{.name = "report.explain", .label = "Explain", .help = "What each line still costs, and why (E)"},
-    Button{
-        .name = "report.inlining", .label = "Inlining", .help = "Every call that was weighed for inlining"}};
+    Button{.name = "report.inlining",
+           .label = "Inlining",
+           .help = "Every call that was weighed for inlining (Q)"}};
 
 }  // namespace
 
 void ReportPanel::handle_keys(Context& ui) {
-  const ImGuiIO& io = ImGui::GetIO();
-  if (ui.session.keys != Keys::steps || ui.session.recording() == nullptr || io.KeyCtrl || io.KeyAlt ||
-      ui.navigator.mode != Navigator::Mode::none || io.WantTextInput ||
-      ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
-    return;
-  }
+  const bool is_shifted = ImGui::GetIO().KeyShift;
+  Pane& enlarged = ui.preferences.enlarged;
+  if (is_shortcut(ui, ImGuiKey_K) && !is_shifted)
+    enlarged = enlarged == Pane::compare ? Pane::none : Pane::compare;
+  // Compare gives these keys its own meanings.
+  if (ui.session.recording() == nullptr || enlarged == Pane::compare) return;
   Report& report = ui.preferences.report;
-  if (ImGui::IsKeyPressed(ImGuiKey_T))
+  if (is_shortcut(ui, ImGuiKey_T))
     report = static_cast<Report>((std::to_underlying(report) + 1U) % tabs.size());
-  if (ImGui::IsKeyPressed(ImGuiKey_E) && std::exchange(report, Report::explain) == Report::explain)
-    explain_.open_next(ui.session, !io.KeyShift);
-  if (ImGui::IsKeyPressed(ImGuiKey_W)) {
+  if (is_shortcut(ui, ImGuiKey_E) && std::exchange(report, Report::explain) == Report::explain)
+    explain_.open_next(ui.session, !is_shifted);
+  if (is_shortcut(ui, ImGuiKey_W)) {
     report = Report::explain;
     explain_.seek_next(ui.session);
+  }
+  if (is_shortcut(ui, ImGuiKey_Q)) {
+    report = Report::inlining;
+    inlining_.seek_next(ui.session, !is_shifted);
   }
 }
 
