@@ -56,6 +56,19 @@ void add_navigation_state(Json& state, const Navigator& navigator) {
     state[list] = Json::array();
 }
 
+void add_presenting_state(Json& state, Session& session, const Preferences& preferences) {
+  const Guide& guide = session.guide;
+  state["lesson"] = guide.page() == nullptr ? Json()
+                                            : Json{{"title", guide.lesson()->title},
+                                                   {"page", guide.page_number()},
+                                                   {"pages", guide.lesson()->pages.size()},
+                                                   {"is_on_page", guide.is_on_page(session)}};
+  state["playing"] = preferences.is_playing;
+  state["text_size"] = std::lround(preferences.zoom * 100);
+  state["high_contrast"] = preferences.high_contrast;
+  for (const char* list : {"lesson_text", "lesson_problem", "tooltip"}) state[list] = Json::array();
+}
+
 }  // namespace
 
 class App::State {
@@ -70,7 +83,7 @@ class App::State {
           event.Type == ImGuiInputEventType_MousePos ? std::optional(ImGui::GetTime()) : std::nullopt;
     }
     is_dark = preferences.dark.value_or(platform.prefers_dark());
-    Context ui{session, navigator, preferences, palette(is_dark), fonts, platform.scale() * preferences.zoom,
+    Context ui{session, navigator, preferences, palette(is_dark, preferences.high_contrast), fonts, platform.scale() * preferences.zoom,
                is_dark};
     apply_style(ui.colours, ui.scale);
 
@@ -84,7 +97,8 @@ class App::State {
     screen.draw(ui, {{0, 0}, io.DisplaySize});
     ImGui::End();
     screen.draw_overlays(ui);
-    tooltip_in = pointer_moved_at ? draw_tooltip(ui, ImGui::GetTime() - *pointer_moved_at) : std::nullopt;
+    if (pointer_moved_at) draw_tooltip(ui, ImGui::GetTime() - *pointer_moved_at);
+    wake_in = ui.wake_in;
     widgets = std::move(ui.widgets);
     shown = std::move(ui.shown);
   }
@@ -105,7 +119,7 @@ class App::State {
   double frame_ms = 0;                     // To build the last frame, without drawing it.
   double slowest_frame_ms = 0;             // Since the last `open`.
   std::optional<double> pointer_moved_at;  // Nothing after a key or a click, which puts tooltips away.
-  std::optional<double> tooltip_in;
+  std::optional<double> wake_in;
   std::vector<std::pair<std::string, ImRect>> widgets;
   std::vector<std::pair<const char*, std::string>> shown;
 };
@@ -129,13 +143,12 @@ void App::frame() {
 auto App::next_frame_in() const -> std::optional<double> {
   if (state_->navigator.is_searching()) return 0;
   const auto wake = state_->session.wake_time();
-  if (!wake) return state_->tooltip_in;
-  return std::min(std::max(*wake - ImGui::GetTime(), 0.0), state_->tooltip_in.value_or(*wake));
+  if (!wake) return state_->wake_in;
+  return std::min(std::max(*wake - ImGui::GetTime(), 0.0), state_->wake_in.value_or(*wake));
 }
 
 void App::open_files(std::vector<SourceFile> files) {
-  state_->session.workspace.replace(files);
-  state_->session.restart();
+  state_->session.open(files);
 }
 
 void App::open(std::string_view json) {
@@ -144,6 +157,15 @@ void App::open(std::string_view json) {
 }
 
 auto App::busy() const -> bool { return state_->session.is_compiling(); }
+
+auto App::announcement() const -> std::string {
+  Session& session = state_->session;
+  if (const Diagnostic* error = session.first_error()) return format_diagnostic(*error);
+  if (session.recording() == nullptr) return "";
+  if (session.guide.is_on_page(session)) return session.guide.page()->words();
+  const Recording& recording = *session.recording();
+  return trace::text_of(recording.trace, recording[session.stepper()->step()].sentence, state_->preferences.detail);
+}
 
 auto App::state() const -> std::string {
   Session& session = state_->session;
@@ -176,6 +198,7 @@ auto App::state() const -> std::string {
   if (const auto& runs = session.runs())
     state["run"] = {{"raw", run_state(runs->raw)}, {"simplified", run_state(runs->simplified)}};
   add_navigation_state(state, state_->navigator);
+  add_presenting_state(state, session, state_->preferences);
   for (const auto& [list, line] : state_->shown) state[list].push_back(line);
   for (const auto& [name, box] : state_->widgets)
     state["widgets"][name] = {box.Min.x, box.Min.y, box.GetWidth(), box.GetHeight()};
