@@ -28,7 +28,9 @@ class BodyBuilder {
         definitions_(definitions) {}
 
   auto function(const syntax::Function& function) -> Body {
-    Body body{.params = bind(function.params), .my_closure = bind({function.closure})};
+    Body body{.params = bind(function.params),
+              .my_closure = bind({function.closure}),
+              .returns = function.code.body.returns};
     terms_[body.my_closure].user_visible = false;
     for (size_t position = 0; const Name region : function.regions) {
       variables_.bind(region->text, position == 0 ? VarId{} : callers_region(position == 2));

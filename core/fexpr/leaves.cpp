@@ -11,6 +11,12 @@ using syntax::Name;
 constexpr uint32_t largest_size = 1U << 24U;
 constexpr uint32_t largest_tag = 255;
 
+auto kinds_of(Terms& terms, const std::vector<syntax::Parameter>& arity) -> Range<Kind> {
+  std::vector<Kind> kinds;
+  for (const syntax::Parameter& one : arity) kinds.push_back(one.kind);
+  return terms.list(kinds);
+}
+
 }  // namespace
 
 // Operands
@@ -241,11 +247,13 @@ auto LeafParser::function_header() -> std::optional<syntax::Function> {
   cursor_.expect("*");
   function.exn_cont = cursor_.expect_name("an exception continuation");
   if (cursor_.accept(":")) {
-    const Lexeme& first = cursor_.peek();
+    if (cursor_.at("unit")) cursor_.refuse(cursor_.peek(), "a function that returns no value");
     const auto results = arity();
-    if (results.size() != 1 || results[0].kind != Kind::value)
-      cursor_.refuse(first, "a function that returns other than one value");
-    function.code.result = results[0].subkind;
+    if (results.size() == 1 && results[0].kind == Kind::value) {
+      function.code.result = results[0].subkind;
+    } else {
+      function.code.body.returns = kinds_of(terms_, results);
+    }
   }
   cursor_.accept("stack");
   cursor_.expect("=");
@@ -329,15 +337,15 @@ void LeafParser::callee(syntax::Call& call) {
     return;
   }
   call.has_signature = !cursor_.accept("_");
-  std::vector<Kind> params;
-  if (call.has_signature)
-    std::ranges::transform(arity(), std::back_inserter(params), &syntax::Parameter::kind);
-  call.external.params = terms_.list(params);
+  if (call.has_signature) call.external.params = kinds_of(terms_, arity());
   cursor_.expect("->");
   const Lexeme& first = cursor_.peek();
   const auto results = arity();
-  if (results.size() != 1) cursor_.refuse(first, "a call that returns other than one value");
-  call.external.result = results[0].kind;
+  if (results.size() == 1) {
+    call.external.result = results[0].kind;
+  } else if (call.apply.kind != CallKind::direct) {
+    cursor_.refuse(first, "a call that is not direct and returns other than one value");
+  }
   cursor_.expect(")");
 }
 

@@ -167,6 +167,13 @@ class Printer {
     return kind == Kind::value && !subkind ? "" : " : " + fexpr_kind(terms_, kind, subkind);
   }
 
+  auto results(const Code& code) const -> std::string {
+    if (code.body.returns.empty()) return annotation(Kind::value, code.result);
+    return " : " +
+           joined(terms_[code.body.returns], " * ", [this](Kind kind) { return fexpr_kind(terms_, kind); });
+  }
+  auto in_region(Simple region) -> std::string { return region ? " &" + spell(region) : ""; }
+
   void name_definitions(const Statement& statement) {
     for_each_bound_name(terms_, statement, [this](Simple bound) {
       if (bound.is_symbol()) spell(bound);
@@ -250,7 +257,7 @@ class Printer {
     line(indent, fmt::format("let {} = {} in", spell(let.var), value));
   }
 
-  auto spell(const Primitive& primitive, Range<Simple> args) -> std::string {
+  auto spell(const Primitive& primitive, Range<Simple> args, Simple region = {}) -> std::string {
     std::string operation = fexpr_primitive(primitive);
     if (primitive.op == Op::project_value_slot || primitive.op == Op::project_function_slot) {
       operation += fmt::format(".[{}]", primitive.from ? spell(primitive.from) : "_");
@@ -258,11 +265,12 @@ class Printer {
                                             ? spell(ValueSlotId{primitive.index})
                                             : spell(FunctionSlotId{primitive.index}));
     }
+    if (region) operation += fmt::format(".local[{}]", spell(region));
     return fmt::format("{} ({})", operation, spell(args));
   }
 
   void print(const LetPrimitive& let, uint32_t indent) {
-    const std::string value = spell(let.primitive, let.args);
+    const std::string value = spell(let.primitive, let.args, let.region);
     line(indent, fmt::format("let {} = {} in", spell(let.var), value));
   }
 
@@ -277,8 +285,9 @@ class Printer {
     const SetOfClosures& set = terms_[let.set];
     for (uint32_t i = 0; i < std::min(let.names.size, set.functions.size); ++i) {
       const ClosureFunction& function = terms_[set.functions][i];
-      line(indent, fmt::format("{} {} = closure {} @{}", i == 0 ? "let" : "and", spell(terms_[let.names][i]),
-                               spell(function.code), spell(function.slot)));
+      line(indent,
+           fmt::format("{} {} = closure {} @{}{}", i == 0 ? "let" : "and", spell(terms_[let.names][i]),
+                       spell(function.code), spell(function.slot), in_region(set.region)));
     }
     if (!set.captures.empty()) {
       text_ +=
@@ -328,7 +337,7 @@ class Printer {
     header += " " + spell(Simple(code.body.my_closure));
     header += " -> " + spell(code.body.return_cont);
     header += " * " + spell(code.body.exn_cont);
-    line(indent, header + annotation(Kind::value, code.result) + " =");
+    line(indent, header + results(code) + " =");
     print_expr(code.body.expr, indent + 2, Position::body).run();
     line(indent, "in");
     scope_ = std::move(outer);
@@ -364,7 +373,9 @@ class Printer {
   }
 
   void print(const Apply& apply, uint32_t indent) {
-    std::string text = "apply" + manner(apply) + inline_attribute("inlined", apply.inlined);
+    std::string text = "apply" + manner(apply);
+    for (const Simple region : {apply.region, apply.ghost_region}) text += in_region(region);
+    text += inline_attribute("inlined", apply.inlined);
     text += request_attribute("specialised", apply.specialised) + (apply.is_recursive ? " recursive" : "");
     if (apply.inlining_depth > 0) text += fmt::format(" inlining_state(depth({}))", apply.inlining_depth);
     text += callee(apply);

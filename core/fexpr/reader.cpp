@@ -135,6 +135,7 @@ auto read_sources(std::string_view text, const std::string& file, const std::str
     if (!scratch || scratch->width() != source.width) scratch.emplace(source.width);
     const syntax::Unit unit = parse_unit(cursor, *scratch);
     source.name = name_of(unit, default_name);
+    source.is_oxcamls = unit.is_oxcamls;
     source.links_stdlib = unit.stdlib != nullptr;
     source.imports =
         imports_of(std::span(*lexemes).subspan(source.start, cursor.position - source.start), source.name);

@@ -15,6 +15,7 @@ struct Source {
   std::string name{};
   std::string file{};
   Width width = Width::bits64;
+  bool is_oxcamls = false;
   bool links_stdlib = false;           // The other units that it names may be the bundled ones.
   std::vector<std::string> imports{};  // Those units.
   std::shared_ptr<const std::vector<Lexeme>> lexemes{};

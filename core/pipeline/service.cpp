@@ -71,7 +71,9 @@ class Service::State {
       response.diagnostics.insert(response.diagnostics.begin(), *compilation.narrowing);
     if (request.task == Task::print) {
       for (const Program::Unit& unit : program.units)
-        response.lambda_texts.push_back({unit.lambda.file, unit.text});
+        response.lambda_texts.push_back(
+            {unit.lambda.file,
+             unit.make_raw ? unit.lambda.name + " is written as Fexpr, so it has no Lambda." : unit.text});
       for (const CompiledUnit& unit : compilation.units) {
         PrintedUnit& printed = response.fexpr_texts.emplace_back();
         printed.text = print_unit(compilation.terms, unit.simplified, &printed.places);

@@ -1,79 +1,13 @@
-#include <fcntl.h>
-#include <gmock/gmock.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <filesystem>
-#include <nlohmann/json.hpp>
 #include <set>
-#include <sstream>
 
-#include "ocaml/process_front_end.h"
-#include "support/files.h"
+#include "cli/command_line.h"
 
-// Runs the real executable, in a folder of its own.
 namespace flambdascope {
 namespace {
 
-namespace fs = std::filesystem;
-using nlohmann::json;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
-
-class CommandLine : public testing::Test {
- protected:
-  struct Outcome {
-    int status = 0;
-    std::string out;
-    std::string err;
-  };
-
-  void SetUp() override {
-    folder_ = fs::temp_directory_path() / "flambdascope-test-XXXXXX";
-    ASSERT_NE(mkdtemp(folder_.data()), nullptr);
-    fs::create_directory(path(""));
-    save("a.ml", "let top = 0x3fffffff + 1\nlet next x = x + 1\n");
-  }
-  void TearDown() override { fs::remove_all(folder_); }
-
-  auto path(const std::string& name) const -> std::string { return folder_ + "/files/" + name; }
-  void save(const std::string& name, std::string_view text) const { write_file(path(name), text); }
-
-  auto run(std::vector<std::string> words) const -> Outcome {
-    words.insert(words.begin(), installed_library_folder() + "/../../bin/flambdascope");
-    std::vector<char*> argv;
-    for (std::string& word : words) argv.push_back(word.data());
-    argv.push_back(nullptr);
-    const pid_t child = fork();
-    if (child == 0) {
-      fs::current_path(path(""));
-      dup2(creat("../out", S_IRWXU), STDOUT_FILENO);
-      dup2(creat("../err", S_IRWXU), STDERR_FILENO);
-      _exit(execv(argv[0], argv.data()));
-    }
-    int status = 0;
-    waitpid(child, &status, 0);
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ + "/out"),
-            read_file(folder_ + "/err")};
-  }
-
-  auto output_of(const std::vector<std::string>& words) const -> std::string {
-    const Outcome outcome = run(words);
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return outcome.out;
-  }
-
-  auto json_lines_of(const std::vector<std::string>& words) const -> std::vector<json> {
-    std::vector<json> objects;
-    std::istringstream lines(output_of(words));
-    for (std::string line; std::getline(lines, line);) objects.push_back(json::parse(line));
-    return objects;
-  }
-
- private:
-  std::string folder_;
-};
 
 TEST_F(CommandLine, ShowsEachStageAndLeavesNothingBehind) {
   EXPECT_THAT(output_of({"show", "a.ml", "--stage", "lambda"}), StartsWith("(unit A \"a.ml\" 2"));
@@ -102,7 +36,8 @@ TEST_F(CommandLine, RewritesCanBeTurnedOff) {
   for (const json& rule : json::parse(output_of({"rules", "--json"}))) {
     if (rule["optional"]) words.insert(words.begin() + 1, {"--disable", rule["name"]});
   }
-  const std::string unchanged = output_of({"show", "a.ml", "--limit-rewrites", "0"});
+  const std::string unchanged = output_of({"show", "a.ml", "--enable", "inline_call"}, {"show", "-", "-"},
+                                          {"export", "a.ml"}, {"show", "a.ml", "--limit-rewrites", "0"});
   EXPECT_THAT(unchanged, HasSubstr("(1073741823, 1)"));
   EXPECT_EQ(output_of(words), unchanged);
 }
@@ -205,6 +140,57 @@ TEST_F(CommandLine, UserTextCannotControlTheTerminal) {
     EXPECT_EQ((outcome.out + outcome.err).find_first_of("\x1b\x9b"), std::string::npos);
   }
   EXPECT_FALSE(json_lines_of({"trace", "--json", name}).empty());
+}
+
+// Fexpr can put any byte but a backquote or a line feed in a name.
+TEST_F(CommandLine, AnyNameStaysTextInEveryOutput) {
+  const std::string name = "</svg>\"\\N%s{0}##&\x1b[2J\x07\xc2\x9b\xff";
+  const std::string q = "`" + name + "`";
+  save("a.fl", "let code " + q + " (" + q + ") env -> k * h =\n let b = %block.[0] (" + q + ") in cont " + q +
+                   " (b)\n where " + q + " (x) = cont k (x) in let $f = closure " + q +
+                   " in let $m = Block 0 ($f) in cont done ($m)");
+  const auto harmless = [&](std::vector<std::string> words) {
+    words.emplace_back("a.fl");
+    std::string text = output_of(words);
+    EXPECT_EQ(text.find_first_of("\x1b\x07\x9b"), std::string::npos) << words[0];
+    return text;
+  };
+  for (const char* command : {"show", "trace", "explain"})
+    EXPECT_THAT(harmless({command}), HasSubstr("</svg>\"\\N%s{0}##&\\027[2J\\007\\194\\155")) << command;
+  EXPECT_THAT(json::parse(harmless({"explain", "--json"})).at(0).at("reason").get<std::string>(),
+              HasSubstr(name.substr(0, name.size() - 1) + "\uFFFD"));
+  EXPECT_FALSE(json_lines_of({"trace", "--json", "a.fl"}).empty());
+  for (const char* view : {"--full", "--tree"}) {
+    const std::string svg = harmless({"graph", view, "--function", name});
+    EXPECT_THAT(svg, HasSubstr("&lt;/svg&gt;\"\\N%s{0}##&amp;\uFFFD[2J\uFFFD\uFFFD\uFFFD"));
+    EXPECT_EQ(svg.find("</svg>"), svg.rfind("</svg>"));
+    EXPECT_THAT(harmless({"graph", view, "--function", name, "--format", "dot"}),
+                StartsWith("digraph \"</svg>\\\"\\\\N%s{0}##&amp;\uFFFD"));
+  }
+}
+
+TEST_F(CommandLine, ReadsItsOwnFexprAtTheWidthThatItNames) {
+  save("p.ml", "let () = print_int max_int");
+  save("p.fl", output_of({"show", "p.ml", "--width", "32"}));
+  EXPECT_EQ(output_of({"run", "p.fl"}), "1073741823");
+  EXPECT_THAT(run({"run", "p.fl", "--width", "64"}).err, HasSubstr("is for width 32"));
+  EXPECT_THAT(output_of({"check", "p.fl"}),
+              testing::AllOf(HasSubstr("Width 64: left out"), HasSubstr("Width 32: same")));
+  EXPECT_THAT(run({"show", "p.fl", "--stage", "lambda"}).err, HasSubstr("Fexpr has no Lambda"));
+  EXPECT_THAT(run({"run", "p.ml", "p.fl"}).err, HasSubstr("[not-linked]"));
+}
+
+TEST_F(CommandLine, AGraphShowsLoopsRaisesAndFlowMarks) {
+  save("b.ml", "let f g n = let rec go i unused = if i < n then (g i; go (i + 1) unused) in go 0 n");
+  std::string last_flow;
+  for (const json& step : json_lines_of({"trace", "b.ml", "--json", "--function", "go"})) {
+    if (step["rule"] == "find_live" && last_flow.empty()) last_flow = step["step"].dump();
+  }
+  const std::string svg = output_of({"graph", "b.ml", "--function", "go", "--step", last_flow});
+  for (const char* mark : {"<title>A loop</title>", "<title>It may raise</title>", " live</text>"})
+    EXPECT_THAT(svg, HasSubstr(mark));
+  EXPECT_THAT(output_of({"graph", "b.ml", "--function", "go", "--step", last_flow, "--format", "dot"}),
+              HasSubstr("[loop, "));
 }
 
 TEST_F(CommandLine, GraphDrawsAFunctionAtAStep) {

@@ -1,14 +1,16 @@
 #include "ui/cli/arguments.h"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
 #include <functional>
 #include <sstream>
+#include <utility>
 
-#include "ocaml/front_end.h"
 #include "simplify/inlining/parameters.h"
-#include "ui/cli/terminal.h"
+#include "ui/model/workspace.h"
 
 namespace flambdascope::cli {
 namespace {
@@ -55,11 +57,38 @@ void add_stage(CLI::App& command, Stage& stage, std::vector<Stage> stages, const
   add_choice(command, "--stage", stage, std::move(stages), name_of, help + " (default simplified)");
 }
 
-void disable(RuleSet& disabled, const std::string& name) {
+auto optional_rule(const std::string& name) -> size_t {
   const auto rule = find_rule(name);
   if (!rule) throw CLI::ValidationError("\"" + name + "\" is not in `flambdascope rules`");
   if (!info_of(*rule).optional) throw CLI::ValidationError(name + " is not an optional rule");
-  disabled.set(static_cast<size_t>(*rule));
+  return static_cast<size_t>(*rule);
+}
+
+void add_rule_switches(CLI::App& command, Options& options) {
+  const auto add = [&](const std::string& flag, const std::string& help, const Setter& each) {
+    command.add_option(flag, help + "; may be repeated")
+        ->type_name("RULE")
+        ->delimiter(',')
+        ->take_all()
+        ->each(each);
+  };
+  add("--disable", "Turn an optional rule off",
+      [&options](const std::string& name) { options.disabled.set(optional_rule(name)); });
+  add("--enable", "Turn a rule of -Omax on at -O1 to -O3", [&options](const std::string& name) {
+    const size_t rule = optional_rule(name);
+    if (all_rules()[rule].first_level != Level::max)
+      throw CLI::ValidationError(name + " is not a rule of -Omax alone");
+    options.enabled.set(rule);
+  });
+}
+
+void add_colouring(CLI::App& command, Arguments& arguments) {
+  const auto name_of = [](Colouring value) -> std::string_view {
+    return std::array{"auto", "always", "never"}[static_cast<size_t>(value)];
+  };
+  add_choice(command, "--color", arguments.colouring,
+             {Colouring::automatic, Colouring::always, Colouring::never}, name_of,
+             "By default, on a terminal unless NO_COLOR is set");
 }
 
 void add_simplifier_settings(CLI::App& command, Options& options) {
@@ -83,10 +112,13 @@ void add_simplifier_settings(CLI::App& command, Options& options) {
       ->group(group);
 }
 
-// The files and options of every command that compiles.
-void add_compilation(CLI::App& command, Arguments& arguments) {
+// The files, and how they are to be compiled.
+void add_program(CLI::App& command, Arguments& arguments) {
   Options& options = arguments.options;
-  command.add_option("FILE", arguments.files, ".ml and .mli files, or .lambda files, in link order")
+  command
+      .add_option(
+          "FILE", arguments.paths,
+          ".ml, .mli, .lambda or .fl files in link order, or one saved workspace; - is the standard input")
       ->type_name("")
       ->required();
   add_choice(command, "--width", options.width, {all_widths.begin(), all_widths.end()}, width_name,
@@ -94,13 +126,15 @@ void add_compilation(CLI::App& command, Arguments& arguments) {
       ->each([&arguments](const std::string&) { arguments.width_is_given = true; });
   add_choice(command, "-O", options.level, {Level::classic, Level::o1, Level::o2, Level::o3, Level::max},
              level_name, "Optimisation level (default 3)");
-  command.add_option("--disable", "Turn an optional rule off; may be repeated")
-      ->type_name("RULE")
-      ->delimiter(',')
-      ->take_all()
-      ->each([&options](const std::string& name) { disable(options.disabled, name); });
+  add_rule_switches(command, options);
   add_count(command, "--limit-rewrites", options.rewrite_limit, "Let optional rules fire only N times");
   add_simplifier_settings(command, options);
+  add_text(command, "--stdin-name", "NAME", arguments.stdin_name,
+           "The file that - stands for, such as a.ml or a.fl");
+}
+
+void add_compilation(CLI::App& command, Arguments& arguments) {
+  add_program(command, arguments);
   add_text(command, "--stats", "FILE", arguments.stats_file, "Write times, sizes and firing counts as JSON");
 }
 
@@ -117,12 +151,48 @@ void add_limits(CLI::App& command, eval::Limits& limits) {
   add("--max-output", "MIB", limits.output_bytes, eval::mebibyte, "Limit on its output");
 }
 
+struct Example {
+  std::string_view words;
+  std::string_view meaning;
+};
+
+// A command's first is also in the general help.
+constexpr auto examples = std::to_array<Example>({
+    {"show a.ml", "The optimised program, as Fexpr"},
+    {"show a.ml --stage raw --function f", "One function, before it is simplified"},
+    {"trace a.ml --function f", "Every step in f"},
+    {"trace a.ml --step 40", "One step, with the term and every fact"},
+    {"graph a.ml --function f > f.svg", "A picture of f's continuations"},
+    {"run a.ml --counts", "What each line allocates and calls"},
+    {"run a.ml --width 32", "The output on a 32-bit machine"},
+    {"check a.ml", "Does optimising change what it does?"},
+    {"check a.fl", "The same for Fexpr, such as OxCaml's -dfexpr"},
+    {"explain a.ml", "Why a line still allocates"},
+    {"explain a.ml -Omax --json", "What is left at the highest level"},
+    {"export a.ml -o a.html", "A page that opens on a.ml, offline"},
+    {"rules", "The names that --disable takes"},
+});
+
+// Of every command, if none is named.
+auto examples_of(std::string_view wanted) -> std::string {
+  std::string text = "Examples:";
+  std::string_view previous;
+  for (const auto& [words, meaning] : examples) {
+    const std::string_view command = words.substr(0, words.find(' '));
+    const bool is_first = std::exchange(previous, command) != command;
+    if (wanted.empty() ? is_first : command == wanted)
+      text += fmt::format("\n  flambdascope {:<36}{}", words, meaning);
+  }
+  return text;
+}
+
 void add_commands(CLI::App& app, Invocation& invocation) {
   Arguments& arguments = invocation.arguments;
   const auto add = [&](const std::string& name, Command command, const std::string& help) -> CLI::App& {
-    return *app.add_subcommand(name, help)->callback([&invocation, command] {
-      invocation.command = command;
-    });
+    CLI::App& added = *app.add_subcommand(name, help)->footer(examples_of(name));
+    added.callback([&invocation, command] { invocation.command = command; });
+    add_colouring(added, arguments);
+    return added;
   };
 
   CLI::App& show =
@@ -154,7 +224,8 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   CLI::App& run = add("run", run_command, "Run the program, and pass on its output and exit status");
   add_compilation(run, arguments);
   add_stage(run, arguments.stage, {Stage::raw, Stage::simplified}, "What to run");
-  run.add_flag("--counts", arguments.counts, "Then print the heap words and calls of each line to stderr");
+  run.add_flag("--counts", arguments.counts,
+               "Then print what each line allocated, called and checked, to stderr");
   add_limits(run, arguments.limits);
 
   CLI::App& check =
@@ -166,6 +237,14 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   CLI::App& explain = add("explain", explain_command, "Say what each source line still costs, and why");
   add_compilation(explain, arguments);
   explain.add_flag("--json", arguments.json, "Print one JSON list");
+  add_text(explain, "--function", "NAME", arguments.function,
+           "The function whose steps to keep, if the trace is too large");
+
+  CLI::App& page =
+      add("export", export_command, "Write the web app as one HTML file that opens on these files");
+  add_program(page, arguments);
+  add_text(page, "-o,--output", "FILE", arguments.output, "The page to write");
+  page.get_option("--output")->required();
 
   CLI::App& rules = add("rules", rules_command, "List the rules, with their phases and levels");
   rules.add_flag("--json", arguments.json, "Print them as JSON");
@@ -173,24 +252,29 @@ void add_commands(CLI::App& app, Invocation& invocation) {
 
 // No option looks like `-x.ml`, so that is a file.
 auto protect_file_name(const std::string& word) -> std::string {
-  const auto extension = extension_of(word);
-  const bool is_source = extension == ".ml" || extension == ".mli" || extension == ".lambda";
-  return is_source && word.starts_with('-') && word.find('=') == std::string::npos ? "./" + word : word;
+  const bool is_source = ui::is_source_name(word) || ui::is_workspace_name(word);
+  return is_source && word.starts_with('-') && !word.contains('=') ? "./" + word : word;
 }
 
 }  // namespace
 
-auto parse_command_line(std::vector<std::string> words) -> Invocation {
-  Invocation invocation;
+auto parse_command_line(std::vector<std::string> words, const Options& defaults) -> Invocation {
+  Invocation invocation{.arguments = {.options = defaults}};
   CLI::App app("Shows how Flambda 2 optimises OCaml, one step at a time.", "flambdascope");
   app.require_subcommand(0, 1);
+  app.set_version_flag("--version", "flambdascope " FLAMBDASCOPE_VERSION);
   add_commands(app, invocation);
+  app.footer(
+      examples_of("") +
+      "\n\n`flambdascope COMMAND --help` lists a command's options, and `man flambdascope` has the rest.");
 
   // CLI11 takes the words last first.
   std::ranges::transform(words, words.begin(), protect_file_name);
   std::ranges::reverse(words);
   try {
     app.parse(words);
+    if (std::ranges::count(invocation.arguments.paths, "-") > 1)
+      throw CLI::ValidationError("The standard input can be read only once");
     if (invocation.command != nullptr) return invocation;
     complain(app.help());
     return {.status = exit_bad_usage};

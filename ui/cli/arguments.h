@@ -6,6 +6,8 @@
 
 #include "eval/evaluator.h"
 #include "pipeline/options.h"
+#include "ui/cli/terminal.h"
+#include "ui/model/saved_workspace.h"
 
 namespace flambdascope::cli {
 
@@ -18,13 +20,17 @@ enum class Format : uint8_t { svg, dot };
 
 // What the command line says. A command reads the members that it takes.
 struct Arguments {
-  std::vector<std::string> files;
+  std::vector<std::string> paths;
+  std::optional<std::string> stdin_name;
+  ui::SavedWorkspace input;  // What those hold, once they have been read.
   Options options;
   bool width_is_given = false;
   Stage stage = Stage::simplified;
   std::optional<std::string> function;
   std::optional<uint32_t> step;
   std::optional<std::string> stats_file;
+  std::optional<std::string> output;
+  Colouring colouring = Colouring::automatic;
   eval::Limits limits;
   Format format = Format::svg;
   bool tree = false;
@@ -43,6 +49,7 @@ auto graph_command(const Arguments& arguments) -> int;
 auto run_command(const Arguments& arguments) -> int;
 auto check_command(const Arguments& arguments) -> int;
 auto explain_command(const Arguments& arguments) -> int;
+auto export_command(const Arguments& arguments) -> int;
 auto rules_command(const Arguments& arguments) -> int;
 
 // What to do. If there is no command, help or a complaint has been printed, and `status` is the exit status.
@@ -51,6 +58,7 @@ struct Invocation {
   Arguments arguments;
   int status = exit_success;
 };
-auto parse_command_line(std::vector<std::string> words) -> Invocation;
+// What it does not say is as in `defaults`.
+auto parse_command_line(std::vector<std::string> words, const Options& defaults = {}) -> Invocation;
 
 }  // namespace flambdascope::cli

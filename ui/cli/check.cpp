@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "ui/cli/job.h"
+#include "ui/cli/progress.h"
 #include "ui/cli/terminal.h"
 
 namespace flambdascope::cli {
@@ -11,8 +12,9 @@ namespace {
 using Verdict = CheckResult::Verdict;
 
 auto in_one_line(const Diagnostic& finding) -> std::string {
-  if (finding.extent.line == 0) return finding.message;
-  return fmt::format("{} ({}, line {})", finding.message, finding.file, finding.extent.line);
+  std::string message = finding.message.substr(0, finding.message.find("\nHint:"));
+  if (finding.extent.line == 0) return message;
+  return fmt::format("{} ({}, line {})", message, finding.file, finding.extent.line);
 }
 
 auto summary(const CheckResult& result) -> std::string {
@@ -52,7 +54,7 @@ void blame(const std::optional<BadRewrite>& rewrite, Width width) {
 
 auto check_command(const Arguments& arguments) -> int {
   Job job(arguments);
-  const Compile compile = [&](const Options& options) { return job.compile(options); };
+  const Compile compile = [&](const Options& options) { return job.compile_with(options); };
   std::optional<Diagnostic> refusal;
   bool has_checked = false;
   bool has_failed = false;
@@ -60,12 +62,19 @@ auto check_command(const Arguments& arguments) -> int {
     if (arguments.width_is_given && width != arguments.options.width) continue;
     Options options = arguments.options;
     options.width = width;
+    Progress progress(fmt::format("Checking width {}", width_name(width)));
     const CheckResult result = check_program(compile, options, arguments.limits);
-    print(fmt::format("Width {}: {}\n", width_name(width), summary(result)));
+    progress.finish();
+    const bool is_wrong = result.verdict == Verdict::wrong_program || result.verdict == Verdict::miscompiled;
+    print(fmt::format("Width {}: ", width_name(width)), is_wrong                          ? Colour::red
+                                                        : result.verdict == Verdict::same ? Colour::green
+                                                                                          : Colour::yellow);
+    print(summary(result) + "\n");
+    finish_printing();
 
     if (result.verdict == Verdict::left_out) {
       if (!refusal) refusal = result.finding;
-    } else if (result.verdict == Verdict::wrong_program || result.verdict == Verdict::miscompiled) {
+    } else if (is_wrong) {
       has_failed = true;
       report(result.finding);
       if (result.verdict == Verdict::miscompiled) blame(result.bad_rewrite, width);

@@ -27,10 +27,17 @@ void print_costs(const std::vector<Cost>& costs) {
   for (const Cost& cost : costs) {
     if (previous == nullptr || previous->file != cost.file || previous->extent.line != cost.extent.line) {
       print(cost.extent.line == 0 ? "At no known line:\n"
-                                  : fmt::format("File \"{}\", line {}:\n", cost.file, cost.extent.line));
+                                  : fmt::format("File \"{}\", line {}:\n", cost.file, cost.extent.line),
+            Colour::bold);
     }
-    const std::string step = cost.step ? fmt::format(" (step {})", cost.step.index) : "";
-    print(fmt::format("  {:<14} {}{}\n", cost_name(cost.sort), cost.reason, step));
+    constexpr std::array colours = {Colour::red,  Colour::red,    Colour::yellow,
+                                    Colour::none, Colour::yellow, Colour::blue};
+    print(fmt::format("  {:<14} ", cost_name(cost.sort)), colours[static_cast<size_t>(cost.sort)]);
+    print(cost.reason);
+    if (cost.step) print(fmt::format(" (step {})", cost.step.index), Colour::faint);
+    if (!cost.step && !cost.function.empty())
+      print(fmt::format(" (--function {} gives the step)", cost.function), Colour::faint);
+    print("\n");
     previous = &cost;
   }
 }
@@ -38,11 +45,9 @@ void print_costs(const std::vector<Cost>& costs) {
 }  // namespace
 
 auto explain_command(const Arguments& arguments) -> int {
-  Options options = arguments.options;
-  options.trace = true;
-  const Compilation compilation = Job(arguments).compile(options);
+  const Compilation compilation = Job(arguments).compile(true, arguments.function);
   write_stats(arguments, compilation);
-  const std::vector<Cost> costs = explain(compilation, options);
+  const std::vector<Cost> costs = explain(compilation, arguments.options);
   if (arguments.json) {
     Json list = Json::array();
     for (const Cost& cost : costs) list.push_back(as_json(cost));

@@ -31,9 +31,7 @@ auto step_to_draw(const ui::Recording& recording, const Arguments& arguments) ->
 }  // namespace
 
 auto graph_command(const Arguments& arguments) -> int {
-  Options options = arguments.options;
-  options.trace = true;
-  Compilation compilation = Job(arguments).compile(options);
+  Compilation compilation = Job(arguments).compile(true, arguments.function);
   write_stats(arguments, compilation);
   const ui::Recording recording(std::move(compilation.trace), {}, {});
   const auto step = step_to_draw(recording, arguments);

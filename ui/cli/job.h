@@ -14,13 +14,17 @@ class Job {
   explicit Job(const Arguments& arguments);
 
   auto program() const -> const Program& { return program_; }
-  // Warns if a trace had to be narrowed, which is to `function`.
-  auto compile(const Options& options, const std::optional<std::string>& function = {}) -> Compilation;
+  // As the command line says, but Fexpr that names its width has it by default. It warns if a trace had to be
+  // narrowed, which is to `function`.
+  auto compile(bool traces = false, const std::optional<std::string>& function = {}) -> Compilation;
+  // Prints nothing.
+  auto compile_with(const Options& options) -> Compilation { return compiler_.compile(program_, options); }
 
  private:
   ProcessFrontEnd front_end_{installed_library_folder()};
   FolderLibrary library_{installed_library_folder()};
   Compiler compiler_{front_end_, library_};
+  Options options_;
   Program program_;
 };
 

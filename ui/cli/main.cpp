@@ -1,14 +1,31 @@
 #include <new>
 
 #include "ui/cli/arguments.h"
+#include "ui/cli/input.h"
 #include "ui/cli/terminal.h"
+
+namespace flambdascope::cli {
+namespace {
+
+auto obey(const std::vector<std::string>& words) -> int {
+  const Invocation invocation = parse_command_line(words);
+  if (invocation.command == nullptr) return invocation.status;
+  set_colouring(invocation.arguments.colouring);
+  // A workspace has options of its own, which those of the command line override.
+  ui::SavedWorkspace input = read_input(invocation.arguments);
+  Arguments arguments = parse_command_line(words, input.options).arguments;
+  input.options = arguments.options;
+  arguments.input = std::move(input);
+  return invocation.command(arguments);
+}
+
+}  // namespace
+}  // namespace flambdascope::cli
 
 auto main(int argc, char** argv) -> int {
   using namespace flambdascope;
   try {
-    const cli::Invocation invocation = cli::parse_command_line({argv + 1, argv + argc});
-    const int status =
-        invocation.command == nullptr ? invocation.status : invocation.command(invocation.arguments);
+    const int status = cli::obey({argv + 1, argv + argc});
     cli::finish_printing();
     return status;
   } catch (const InputError& error) {

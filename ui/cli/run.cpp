@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <ranges>
 
 #include "ui/cli/job.h"
+#include "ui/cli/progress.h"
 #include "ui/cli/terminal.h"
 
 namespace flambdascope::cli {
@@ -27,8 +29,11 @@ auto read_input() -> std::string {
 }
 
 void print_counts(const eval::RunResult& result) {
-  const auto row = [](const auto& cell, std::string_view place) {
-    for (const eval::CounterInfo& counter : eval::all_counters)
+  const auto is_shown = [&](const eval::CounterInfo& counter) {
+    return counter.member == &eval::Counts::words || result.counts.*counter.member > 0;
+  };
+  const auto row = [&](const auto& cell, std::string_view place) {
+    for (const eval::CounterInfo& counter : eval::all_counters | std::views::filter(is_shown))
       complain(fmt::format("{:>14} ", cell(counter)));
     complain(fmt::format(" {}\n", place));
   };
@@ -45,10 +50,21 @@ void print_counts(const eval::RunResult& result) {
 
 auto run_command(const Arguments& arguments) -> int {
   Job job(arguments);
-  const Compilation compilation = job.compile(arguments.options);
+  const Compilation compilation = job.compile();
+  // Once the program has used the terminal, it is the program's.
+  Progress progress("Running");
+  const auto output = [&](eval::Stream stream, std::string_view bytes) {
+    progress.finish();
+    write_output(stream, bytes);
+  };
+  const auto input = [&] {
+    progress.finish();
+    return read_input();
+  };
   const eval::RunResult result =
       run_program(compilation, arguments.stage == Stage::raw ? RunStage::raw : RunStage::simplified,
-                  {.limits = arguments.limits, .output = write_output, .input = read_input});
+                  {.limits = arguments.limits, .output = output, .input = input});
+  progress.finish();
   if (arguments.counts) print_counts(result);
   write_stats(arguments, compilation, &result.counts);
   if (result.ending != eval::Ending::exited) throw InputError(result.problem);

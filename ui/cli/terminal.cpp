@@ -1,10 +1,14 @@
 #include "ui/cli/terminal.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace flambdascope::cli {
 namespace {
@@ -29,6 +33,32 @@ void write_harmless(std::FILE* stream, std::string_view text) {
   }
 }
 
+struct Streams {
+  bool out_has_colour = false;
+  bool err_has_colour = false;
+};
+
+auto streams_for(Colouring colouring) -> Streams {
+  const char* refusal = std::getenv("NO_COLOR");
+  const auto has_colour = [&](int descriptor) {
+    if (colouring != Colouring::automatic) return colouring == Colouring::always;
+    return (refusal == nullptr || *refusal == '\0') && is_capable_terminal(descriptor);
+  };
+  return {has_colour(STDOUT_FILENO), has_colour(STDERR_FILENO)};
+}
+
+auto streams() -> Streams& {
+  static Streams chosen = streams_for(Colouring::automatic);
+  return chosen;
+}
+
+void write_coloured(std::FILE* stream, std::string_view text, Colour colour) {
+  constexpr std::array codes = {"", "1", "2", "1;31", "32", "33", "34", "35", "36"};
+  if (colour != Colour::none) std::fprintf(stream, "\x1b[%sm", codes[std::to_underlying(colour)]);
+  write_harmless(stream, text);
+  if (colour != Colour::none) std::fputs("\x1b[0m", stream);
+}
+
 void check_output() {
   if (std::ferror(stdout) == 0) return;
   throw InputError({.message = fmt::format("Cannot write the output: {}.", std::strerror(errno))});
@@ -36,8 +66,17 @@ void check_output() {
 
 }  // namespace
 
-void print(std::string_view text) {
-  write_harmless(stdout, text);
+auto is_capable_terminal(int descriptor) -> bool {
+  const char* type = std::getenv("TERM");
+  return isatty(descriptor) == 1 && (type == nullptr || std::string_view(type) != "dumb");
+}
+
+void set_colouring(Colouring colouring) { streams() = streams_for(colouring); }
+
+auto prints_in_colour() -> bool { return streams().out_has_colour; }
+
+void print(std::string_view text, Colour colour) {
+  write_coloured(stdout, text, streams().out_has_colour ? colour : Colour::none);
   check_output();
 }
 
@@ -46,11 +85,21 @@ void finish_printing() {
   check_output();
 }
 
-void complain(std::string_view text) {
+void complain(std::string_view text, Colour colour) {
   std::fflush(stdout);
-  write_harmless(stderr, text);
+  write_coloured(stderr, text, streams().err_has_colour ? colour : Colour::none);
 }
 
-void report(const Diagnostic& diagnostic) { complain(format_diagnostic(diagnostic)); }
+void report(const Diagnostic& diagnostic) {
+  const std::string whole = format_diagnostic(diagnostic);
+  const std::string_view text = whole;
+  const size_t place_end =
+      text.size() - format_diagnostic({diagnostic.severity, {}, {}, diagnostic.message}).size();
+  const size_t word_end = text.find(' ', place_end);
+  if (place_end > 0) complain(text.substr(0, place_end), Colour::bold);
+  complain(text.substr(place_end, word_end - place_end),
+           diagnostic.severity == Severity::error ? Colour::red : Colour::magenta);
+  complain(text.substr(word_end));
+}
 
 }  // namespace flambdascope::cli

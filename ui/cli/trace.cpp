@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "fexpr/tokens.h"
 #include "trace/view/environment.h"
 #include "trace/view/tree.h"
 #include "ui/cli/job.h"
@@ -19,6 +20,22 @@ auto indented(std::string_view lines, std::string_view margin) -> std::string {
     at_start = c == '\n';
   }
   return text;
+}
+
+// Each line by how it starts.
+void print_step(std::string_view text) {
+  constexpr auto starts = std::to_array<std::pair<std::string_view, Colour>>({{"Step ", Colour::bold},
+                                                                              {"  before |", Colour::red},
+                                                                              {"  after  |", Colour::green},
+                                                                              {"  + ", Colour::green},
+                                                                              {"  ~ ", Colour::yellow},
+                                                                              {"  - ", Colour::faint}});
+  for (const std::string_view line : fexpr::lines_of(text)) {
+    const auto found =
+        std::ranges::find_if(starts, [&](const auto& start) { return line.starts_with(start.first); });
+    print(line, found == starts.end() ? Colour::none : found->second);
+    print("\n");
+  }
 }
 
 class StepPrinter {
@@ -134,7 +151,8 @@ void print_one_step(const StepPrinter& printer, uint32_t count, const Arguments&
         {.message = fmt::format("Step {} is in {}, not in {}. Steps are numbered through the whole program.",
                                 number, printer.function_name(id), *arguments.function)});
   }
-  if (!arguments.json) return print(printer.as_text(id) + printer.term(id) + "\n" + printer.environment(id));
+  if (!arguments.json)
+    return print_step(printer.as_text(id) + printer.term(id) + "\n" + printer.environment(id));
   Json step = printer.as_json(id);
   step["term"] = printer.term(id);
   print(json_text(step));
@@ -148,7 +166,7 @@ void print_steps(const StepPrinter& printer, const trace::Trace& trace, const Ar
     if (arguments.json) {
       print(json_text(printer.as_json(id)));
     } else if (arguments.all_steps || !trace.steps[id.index].is_minor) {
-      print(printer.as_text(id));
+      print_step(printer.as_text(id));
     }
   }
   if (arguments.function && !found)
@@ -158,9 +176,7 @@ void print_steps(const StepPrinter& printer, const trace::Trace& trace, const Ar
 }  // namespace
 
 auto trace_command(const Arguments& arguments) -> int {
-  Options options = arguments.options;
-  options.trace = true;
-  const Compilation compilation = Job(arguments).compile(options, arguments.function);
+  const Compilation compilation = Job(arguments).compile(true, arguments.function);
   write_stats(arguments, compilation);
   const StepPrinter printer(compilation.trace, arguments.full_detail);
   if (arguments.step) {

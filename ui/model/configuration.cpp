@@ -18,6 +18,7 @@ auto describe(const Options& options) -> std::string {
   if (options.phantom_lets) text += ", phantom lets";
   for (const RuleInfo& rule : all_rules()) {
     if (options.disabled[static_cast<size_t>(rule.rule)]) text += fmt::format(", {} off", rule.name);
+    if (options.enabled[static_cast<size_t>(rule.rule)]) text += fmt::format(", {} on", rule.name);
   }
   return text;
 }

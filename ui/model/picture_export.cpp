@@ -26,22 +26,25 @@ auto as_utf8(std::string_view bytes) -> std::string {
 
 using Escapes = std::initializer_list<std::pair<std::string_view, std::string_view>>;
 
-// XML has no way to write most control characters, or U+FFFE and U+FFFF.
+// XML has no way to write most control characters, or U+FFFE and U+FFFF. A terminal would obey the rest.
 auto escaped(std::string_view bytes, Escapes escapes) -> std::string {
   const std::string text = as_utf8(bytes);
   std::string result;
   for (std::string_view rest = text; !rest.empty();) {
     const auto escape =
         std::ranges::find_if(escapes, [&](const auto& entry) { return rest.starts_with(entry.first); });
+    const bool is_high_control =
+        rest.size() > 1 && rest[0] == '\xC2' && static_cast<unsigned char>(rest[1]) < 0xA0;
     const bool is_no_character = rest.starts_with("\xEF\xBF\xBE") || rest.starts_with("\xEF\xBF\xBF");
     if (escape != escapes.end()) {
       result += escape->second;
-    } else if (is_no_character || (rest[0] != '\n' && static_cast<unsigned char>(rest[0]) < ' ')) {
+    } else if (is_no_character || is_high_control || rest[0] == '\x7F' ||
+               (rest[0] != '\n' && static_cast<unsigned char>(rest[0]) < ' ')) {
       result += "\uFFFD";
     } else {
       result += rest[0];
     }
-    rest.remove_prefix(is_no_character ? 3 : 1);
+    rest.remove_prefix(is_no_character ? 3 : is_high_control ? 2 : 1);
   }
   return result;
 }
