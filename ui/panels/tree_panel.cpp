@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "ui/panels/keys.h"
 #include "ui/panels/option_controls.h"
 
 namespace flambdascope::ui {
@@ -144,6 +145,8 @@ void TreePanel::choose_view(Context& ui, ImRect& header) {
        .label = "Final Fexpr",
        .help = "The program after the last step, as OxCaml would dump it"},
   }};
+  if (is_shortcut(ui, ImGuiKey_Y))
+    view_ = static_cast<View>((std::to_underlying(view_) + (ImGui::GetIO().KeyShift ? 3U : 1U)) % views.size());
   const Button button{.name = "term_view",
                       .label = views[std::to_underlying(view_)].label,
                       .help = "Outline, tree, Lambda or final Fexpr",
@@ -168,13 +171,12 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
   const Moment old = std::exchange(moment_, ui.moment());
   const bool is_picked = std::exchange(selection_, ui.session.selection()) != ui.session.selection();
   if (old.generation != moment_.generation) outline_.forget_folds();
-  const auto in_question = ui.session.guide.step_in_question(ui.session);
-  const bool has_moved = std::exchange(in_question_, in_question) != in_question || old != moment_;
+  const bool has_moved = old != moment_;
   if (has_moved) transition_.stop();
   if (old.generation == moment_.generation && old.step != moment_.step) remember_rows(recording);
   const bool is_stale = std::exchange(is_refolded_, false) || has_moved;
   if (is_stale) outline_.show(recording, moment_.step);
-  if (is_stale && in_question) outline_.point_ahead(recording, in_question);
+  if (is_stale && moment_.in_question) outline_.point_ahead(recording, moment_.in_question);
   const float width = area.GetWidth() - ImGui::GetStyle().ScrollbarSize;
   const bool is_resized = width_ != width || scale_ != ui.scale;
   if (is_stale || is_resized) {
@@ -197,7 +199,7 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
   size_t end = first + 1;
   if (first > 0 && lines[first - 1].mark == Mark::removed) --first;
   while (end < lines.size() && lines[end].mark != Mark::none) ++end;
-  return scroll_to_show(scroll_, area.GetHeight(), tops_[first], tops_[end], 2 * ui.row_height());
+  return scroll_to_show(scroll_, area.GetHeight(), tops_[first], tops_[end], 3 * ui.row_height());
 }
 
 void TreePanel::measure(const Context& ui) {
