@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <deque>
 #include <dtl/dtl.hpp>
 #include <set>
 #include <tuple>
@@ -14,23 +15,50 @@
 namespace flambdascope {
 namespace {
 
-using fexpr::Token;
-using Tokens = std::vector<Token>;
 using trace::Ink;
+
+// Code, a slot and a variable can all have one spelling.
+enum class Space : uint8_t { local, code, function_slot, value_slot };
+
+struct Token : fexpr::Token {
+  Space space = Space::local;
+
+  auto key() const -> std::string { return std::string(text) + static_cast<char>(space); }
+};
+using Tokens = std::vector<Token>;
+
+void assign_spaces(Tokens& line) {
+  std::deque<Space> expected;
+  bool is_in_captures = false;
+  for (Token& token : line) {
+    const std::string_view text = token.text;
+    is_in_captures = is_in_captures || text == "{";
+    if (text == "code" || text == "closure" || text == "direct") expected = {Space::code};
+    if (text == "@") expected = {Space::function_slot};
+    if (is_in_captures && (text == "{" || text == ";")) expected = {Space::value_slot};
+    if (text.starts_with("%project_"))
+      expected = {Space::function_slot,
+                  text.starts_with("%project_value") ? Space::value_slot : Space::function_slot};
+    if (token.ink != Ink::variable || expected.empty()) continue;
+    token.space = expected.front();
+    expected.pop_front();
+  }
+}
 
 auto words_of(std::string_view line, Authors authors = Authors::one) -> Tokens {
   Tokens words;
   size_t open = 0;
   bool is_in_note = false;
-  for (const Token& token : fexpr::tokens_of(line)) {
+  for (const fexpr::Token& token : fexpr::tokens_of(line)) {
     const std::string_view text = token.text;
     const bool is_layout = text == "(" || text == ")" || text == "recursive";
     is_in_note = is_in_note || (authors == Authors::two &&
                                 (text == "size" || text == "loopify" || text == "inlining_state"));
-    if (!is_in_note && text != " " && !(authors == Authors::two && is_layout)) words.push_back(token);
+    if (!is_in_note && text != " " && !(authors == Authors::two && is_layout)) words.push_back({token});
     if (is_in_note && text == "(") ++open;
     if (is_in_note && text == ")") is_in_note = open > 0 && --open > 0;
   }
+  assign_spaces(words);
   return words;
 }
 
@@ -71,39 +99,41 @@ class Renaming {
       if (!is_name(left[i]) || left[i].ink != right[i].ink) {
         is_alike = is_alike && left[i].text == right[i].text;
       } else if (i < binders && i != handler) {
-        pair(left[i].text, right[i].text);
+        pair(left[i], right[i]);
       } else {
         is_alike = agree(left[i], right[i]) && is_alike;
       }
     }
     // The printer gives a handler's name out again, and only a loop's is used after this line.
     if (handler == 1 && handler < left.size()) {
-      forwards_.erase(left[1].text);
-      backwards_.erase(right[1].text);
+      forwards_.erase(left[1].key());
+      backwards_.erase(right[1].key());
     }
     return is_alike;
   }
 
  private:
-  using Partners = tsl::robin_map<std::string_view, std::string_view>;
+  using Partners = tsl::robin_map<std::string, std::string_view>;
 
   static void bind_alone(const Tokens& line, Partners& partners) {
     for (const Token& token : std::span(line).first(binder_count(line))) {
-      if (is_name(token)) partners.erase(token.text);
+      if (is_name(token)) partners.erase(token.key());
     }
   }
 
-  void pair(std::string_view left, std::string_view right) {
-    forwards_[left] = right;
-    backwards_[right] = left;
+  void pair(const Token& left, const Token& right) {
+    forwards_[left.key()] = right.text;
+    backwards_[right.key()] = left.text;
   }
 
   auto agree(const Token& left, const Token& right) -> bool {
-    if (forwards_.contains(left.text) || backwards_.contains(right.text))
-      return forwards_.contains(left.text) && forwards_[left.text] == right.text &&
-             backwards_.contains(right.text) && backwards_[right.text] == left.text;
+    const auto forward = forwards_.find(left.key());
+    const auto backward = backwards_.find(right.key());
+    if (forward != forwards_.end() || backward != backwards_.end())
+      return forward != forwards_.end() && forward->second == right.text && backward != backwards_.end() &&
+             backward->second == left.text;
     if (authors_ == Authors::one && stem_of(left) != stem_of(right)) return false;
-    pair(left.text, right.text);
+    pair(left, right);
     return true;
   }
 

@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "fexpr/adaptation.h"
 #include "fexpr/externals.h"
 #include "fexpr/literals.h"
 #include "fexpr/primitives.h"
@@ -137,7 +138,7 @@ class BodyBuilder {
 
   // Statements
 
-  auto statement(const syntax::LetValue& let) -> Statement {
+  auto statement(const syntax::LetValue& let, Origin origin, Statements& before) -> Statement {
     // It only tells a debugger that a call was inlined.
     if (let.primitive != nullptr && let.primitive->text == "%inlined_apply")
       return {LetSimple{bind({let.name}), terms_.tagged(0)}};
@@ -147,24 +148,24 @@ class BodyBuilder {
       return let.is_phantom ? Statement{LetPhantom{var, {}, args}}
                             : Statement{LetSimple{var, terms_[args].front()}};
     }
-    auto [primitive, stack, from, to] = decode_primitive(cursor_, let, [this](const Lexeme& word) {
+    DecodedPrimitive decoded = decode_primitive(cursor_, let, [this](const Lexeme& word) {
       const VarId* var = variables_.find(word.text);
       return var != nullptr && !*var;
     });
+    auto& [primitive, stack, from, to, small_bits] = decoded;
     if (from != nullptr) {
       primitive.from = statics_.function_slot(*from);
       primitive.index = primitive.op == Op::project_value_slot ? statics_.value_slot(*to).index
                                                                : statics_.function_slot(*to).index;
     }
-    if (primitive.op == Op::opaque && args.size == 1 && terms_.kind_of(terms_[args].front()) != Kind::region)
-      primitive.kind = terms_.kind_of(terms_[args].front());
     if (args.size != operand_count(primitive).value_or(args.size))
       cursor_.fail(*let.primitive, fmt::format("{} takes {} operands but is given {}", let.primitive->text,
                                                *operand_count(primitive), args.size));
     const Simple in_region = stack != nullptr ? region(*stack) : Simple{};
-    const VarId var = bind({let.name, result_kind(primitive)});
-    return let.is_phantom ? Statement{LetPhantom{var, primitive, args}}
-                          : Statement{LetPrimitive{var, primitive, args, in_region}};
+    const auto [ours, our_args] = adapted(terms_, decoded, args, origin, before);
+    const VarId var = bind({let.name, result_kind(ours)});
+    return let.is_phantom ? Statement{LetPhantom{var, ours, our_args}}
+                          : Statement{LetPrimitive{var, ours, our_args, in_region}};
   }
 
   auto statement(const syntax::LetClosures& let) -> Statement {
@@ -204,6 +205,11 @@ class BodyBuilder {
           if (definitions_ == nullptr)
             cursor_.fail(*code.name, "Code is defined at the toplevel, and not in a function");
           definitions_->push_back({LetCode{statics_.code(*code.name)}, origin});
+        },
+        [&](const syntax::LetValue& value) {
+          is_opening_ = false;
+          const Statement made = statement(value, origin, statements);
+          statements.push_back({made.form, origin});
         },
         [&](const auto& form) {
           is_opening_ = is_opening_ && definitions_ != nullptr && opens_unit(let);

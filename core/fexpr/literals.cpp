@@ -34,15 +34,16 @@ auto integer_of(std::string_view text) -> std::optional<int64_t> {
 auto number_of(const Cursor& cursor, const Lexeme& lexeme) -> Const {
   std::string text = lexeme.text;
   if (const auto named = float_named(text)) return *named;
-  if (text.back() == 's' || text.back() == 'S') cursor.refuse(lexeme, "int8, int16 and float32");
   if (text.find_first_of(text.contains("0x") ? ".pP" : ".eE") != std::string::npos) {
+    if (text.back() == 's') cursor.refuse(lexeme, "float32");
     std::erase(text, '_');
     char* end = nullptr;
     const double value = std::strtod(text.c_str(), &end);
     if (*end == '\0') return {Kind::float64, floating::to_bits(value)};
   }
-  constexpr std::array kinds = {Kind::immediate, Kind::int32, Kind::int64, Kind::nativeint};
-  const size_t suffix = std::string_view("ilLn").find(text.back());
+  constexpr std::array kinds = {Kind::immediate, Kind::int32,     Kind::int64,
+                                Kind::nativeint, Kind::immediate, Kind::immediate};
+  const size_t suffix = std::string_view("ilLnsS").find(text.back());
   const bool has_suffix = suffix != std::string_view::npos;
   if (has_suffix) text.pop_back();
   const auto value = integer_of(text);

@@ -18,6 +18,8 @@ constexpr uint32_t lazy_tag = 246;
 constexpr uint32_t forward_tag = 250;
 constexpr uint32_t largest_tag = 250;
 
+auto small_bits(std::string_view kind) -> int { return kind == "int8" ? 8 : kind == "int16" ? 16 : 0; }
+
 auto without_options(std::string_view pattern, std::string_view ghost, std::string_view string)
     -> std::string {
   std::string text;
@@ -40,8 +42,7 @@ auto known_primitives() -> const std::map<std::string, Primitive, std::less<>>& 
         {"%duplicate_array", {.op = Op::duplicate}},
         {"%duplicate_block", {.op = Op::duplicate}},
         {"%lazy", {.op = Op::make_block, .mutability = Mutability::mutable_, .index = lazy_tag}},
-        {"%lazy.forward_tag",
-         {.op = Op::make_block, .mutability = Mutability::mutable_, .index = forward_tag}}};
+        {"%lazy.forward", {.op = Op::make_block, .mutability = Mutability::mutable_, .index = forward_tag}}};
     for (uint8_t index = 0; index <= std::to_underlying(Op::poll); ++index) {
       const auto& row = primitive_table::row_of(Op{index});
       all.try_emplace(without_options(row.fexpr, "", "string"), Primitive{.op = row.op});
@@ -86,6 +87,8 @@ void note_flag(Options& options, const std::string& word) {
 auto options_of(const syntax::LetValue& let, const std::function<bool(const Lexeme&)>& is_allocation_region)
     -> Options {
   Options options{.spelling = let.primitive->text};
+  // A copy is made of whatever is there.
+  if (options.spelling.starts_with("%duplicate_")) return options;
   for (const auto& [word, values] : let.options) {
     if (word == nullptr) {
       options.positional.push_back(values.front());
@@ -122,7 +125,9 @@ class Decoder {
       cursor_.refuse(name_, "this operation on an array of unknown kind");
     decode_kind();
     decode_index();
-    return {primitive_, options_.region};
+    return {.primitive = primitive_,
+            .region = options_.region,
+            .small_bits = takes("{conversion}") ? small_bits(positional(1)->text) : 0};
   }
 
  private:
@@ -134,7 +139,9 @@ class Decoder {
   }
 
   auto number_kind(const Lexeme& word) const -> Kind {
-    const auto kind = kind_named(word.text == "tagged_imm" ? "val" : word.text);
+    const auto kind = kind_named(word.text == "tagged_imm"   ? "val"
+                                 : small_bits(word.text) > 0 ? "imm"
+                                                             : word.text);
     if (!kind || kind == Kind::region) cursor_.refuse(word, "numbers of kind " + word.text);
     return *kind;
   }
@@ -142,6 +149,7 @@ class Decoder {
   auto suits(Kind kind) const -> bool {
     const Op op = primitive_.op;
     if (op == Op::box_number || op == Op::unbox_number) return is_boxable(kind);
+    if (op == Op::boolean_not) return kind <= Kind::immediate;
     if (op == Op::opaque) return kind != Kind::region;
     if (takes("{kind}")) return kind != Kind::float64 && kind != Kind::region;
     if (takes("{element}")) return kind <= Kind::float64;

@@ -13,6 +13,7 @@ struct DecodedPrimitive {
   syntax::Name region = nullptr;  // If it allocates on the stack.
   syntax::Name from = nullptr;    // These two are a projection's slots.
   syntax::Name to = nullptr;
+  int small_bits = 0;  // 8 or 16, if it converts to an integer of that size.
 };
 
 // Reads the spellings of the primitive table backwards, and those that only OxCaml has.

@@ -8,7 +8,9 @@
 #include <set>
 
 #include "convert/convert.h"
+#include "fexpr/reader.h"
 #include "lambda/reader.h"
+#include "pipeline/fexpr_input.h"
 #include "pipeline/inputs.h"
 #include "pipeline/timed.h"
 #include "simplify/simplify.h"
@@ -102,13 +104,12 @@ class Compiler::State {
   State(FrontEnd& front_end, Library& library) : front_end(front_end), library_(library) {}
 
   // The library with all that the program reaches, and those units in link order.
-  auto library_for(const Program& program, const Options& options)
+  auto library_for(const Program& program, const Options& options, Level level)
       -> std::pair<const SimplifiedLibrary*, std::vector<Unit>> {
     // Another compiler numbers the fields of its library differently, so ours must not even be known.
     if (std::ranges::any_of(program.units, [](const Program::Unit& unit) { return unit.lambda.is_foreign; }))
       return {&no_library_.emplace(SimplifiedLibrary{Terms(options.width)}), {}};
     if (link_order_.empty()) link_order_ = library_.unit_names();
-    const Level level = options.level == Level::max ? Level::max : Level::o3;
     auto& simplified =
         libraries_.try_emplace({options.width, level}, SimplifiedLibrary{Terms(options.width)}).first->second;
 
@@ -170,7 +171,10 @@ Compiler::~Compiler() = default;
 auto Compiler::read(std::span<const SourceFile> files) -> Program {
   Program program;
   try {
-    read_inputs(state_->front_end, files, program);
+    std::vector<SourceFile> others;
+    std::ranges::remove_copy_if(files, std::back_inserter(others), is_fexpr);
+    if (!others.empty() || files.empty()) read_inputs(state_->front_end, others, program);
+    if (!program.has_errors()) add_fexpr_units(files, program);
   } catch (const InputError& error) {
     program.diagnostics.push_back(error.diagnostic());
   }
@@ -179,8 +183,20 @@ auto Compiler::read(std::span<const SourceFile> files) -> Program {
 
 auto Compiler::compile(const Program& program, const Options& options, const Tracing& tracing)
     -> Compilation {
+  const bool is_max = options.level == Level::max;
+  try {
+    return compile_with(is_max ? Level::max : Level::o3, program, options, tracing);
+  } catch (const fexpr::OtherStdlib&) {
+    // Fexpr that was printed at one level can be read at another.
+    return compile_with(is_max ? Level::o3 : Level::max, program, options, tracing);
+  }
+}
+
+auto Compiler::compile_with(Level library_level, const Program& program, const Options& options,
+                            const Tracing& tracing) -> Compilation {
   Timings timings = program.timings;
-  const auto found = timed(timings.libraries, [&] { return state_->library_for(program, options); });
+  const auto found =
+      timed(timings.libraries, [&] { return state_->library_for(program, options, library_level); });
   const auto attempt = [&](bool is_narrowed) {
     const SimplifiedLibrary& library = *found.first;
     Compilation result{.terms = timed(timings.libraries, [&] { return library.terms; }),

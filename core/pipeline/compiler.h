@@ -32,6 +32,8 @@ struct Program {
   std::vector<Unit> units;  // In link order.
   std::vector<Diagnostic> diagnostics;
   Timings timings;
+  std::vector<Unit> results;   // Fexpr that is given beside the program, to compare its own result with.
+  std::optional<Width> width;  // The only one that it can have, if it is Fexpr.
 
   auto has_errors() const -> bool;
 };
@@ -74,6 +76,9 @@ class Compiler {
   auto compile(const Program& program, const Options& options, const Tracing& tracing = {}) -> Compilation;
 
  private:
+  auto compile_with(Level library_level, const Program& program, const Options& options,
+                    const Tracing& tracing) -> Compilation;
+
   class State;
   std::unique_ptr<State> state_;
 };

@@ -36,8 +36,7 @@ TEST_F(CommandLine, RewritesCanBeTurnedOff) {
   for (const json& rule : json::parse(output_of({"rules", "--json"}))) {
     if (rule["optional"]) words.insert(words.begin() + 1, {"--disable", rule["name"]});
   }
-  const std::string unchanged = output_of({"show", "a.ml", "--enable", "inline_call"}, {"show", "-", "-"},
-                                          {"export", "a.ml"}, {"show", "a.ml", "--limit-rewrites", "0"});
+  const std::string unchanged = output_of({"show", "a.ml", "--limit-rewrites", "0"});
   EXPECT_THAT(unchanged, HasSubstr("(1073741823, 1)"));
   EXPECT_EQ(output_of(words), unchanged);
 }
@@ -123,6 +122,9 @@ TEST_F(CommandLine, BadUsageIsStatus2) {
                                              {"show", "a.ml", "-O4"},
                                              {"show", "a.ml", "--disable", "absent"},
                                              {"show", "a.ml", "--disable", "start_unit"},
+                                             {"show", "a.ml", "--enable", "inline_call"},
+                                             {"show", "-", "-"},
+                                             {"export", "a.ml"},
                                              {"show", "a.ml", "--limit-rewrites", "-1"}}) {
     const Outcome outcome = run(words);
     EXPECT_EQ(outcome.status, 2) << testing::PrintToString(words);

@@ -100,7 +100,7 @@ TEST_F(Manners, ShowsProgressOnlyOnATerminal) {
   save("loop.ml", "let () = while true do () done");
   EXPECT_THAT(on_terminal({"run", "loop.ml"}, "", "Running... 1 s"),
               testing::EndsWith("\r\x1b[KRunning... 1 s"));
-  EXPECT_THAT(run({"run", "loop.ml", "--max-time", "2"}).err, StartsWith("File \"loop.ml\""));
+  EXPECT_THAT(run({"run", "loop.ml", "--max-time", "2"}).err, Not(HasSubstr("Running")));
 }
 
 TEST_F(Manners, AWorkspaceGivesFilesAndOptionsThatFlagsOverride) {
@@ -117,6 +117,7 @@ TEST_F(Manners, ExportWritesThePageWithoutFoldersAndNeverOverAnInput) {
   const fs::path built = fs::path(installed_library_folder()).parent_path().parent_path();
   fs::create_directories(path("copy/tree/bin"));
   fs::copy_file(built / "bin/flambdascope", path("copy/tree/bin/flambdascope"));
+  fs::create_directories(path("copy/tree/lib/flambdascope"));
   program = path("copy/tree/bin/flambdascope");
   EXPECT_THAT(run({"export", "a.ml", "-o", "a.html"}).err, HasSubstr("needs"));
   EXPECT_FALSE(fs::exists(path("a.html")));

@@ -33,6 +33,12 @@ TEST(Diff, AnotherVariableOfTheSameStemDiffers) {
   EXPECT_THAT(differences("", "a"), ElementsAre("|a"));
 }
 
+TEST(Diff, CodeSlotsAndVariablesAreRenamedApart) {
+  EXPECT_THAT(
+      differences("let f = closure f @f with { f = x } in", "let f = closure f_1 @f_2 with { f_3 = x } in"),
+      ElementsAre());
+}
+
 TEST(Diff, FindsIntegersButNotSizesOrFloats) {
   const auto pairs = differing_constants(diff_up_to_renaming("let code size(1) f =\ncont k (-5L, 0x1p+1, 7)",
                                                              "let code size(2) f =\ncont k (6L, 0x1p+2, 7)"));
@@ -96,6 +102,44 @@ TEST_F(CompareTest, ASettingPartsAtTheCallThatItDecides) {
   settle();
   EXPECT_THAT(strings("compare"), Contains(HasSubstr("They part in f, line 2")));
   EXPECT_THAT(strings("compare"), Not(Contains("The results are the same, up to renaming")));
+}
+
+TEST_F(CompareTest, WorksFromTheKeyboard) {
+  open({{"files", {{"a.ml", "let f () = 3 + 4 + max_int"}}}});
+  ASSERT_TRUE(step_until("rule", "fold_constant"));
+  const int folding = state["step"];
+  const auto key = [&](ImGuiKey letter, ImGuiKey modifier = ImGuiKey_None) {
+    press(letter, modifier);
+    settle();
+  };
+  key(ImGuiKey_K);
+  EXPECT_THAT(strings("compare"), Contains("32-bit, -O3"));
+  key(ImGuiKey_T);
+  EXPECT_THAT(strings("compare"), Contains(HasSubstr(" = 1000")));
+  key(ImGuiKey_Y);
+  key(ImGuiKey_Q);
+  EXPECT_THAT(strings("compare"),
+              Contains(testing::AllOf(HasSubstr("JavaScript, -O"), Not(HasSubstr("-O3")))));
+  key(ImGuiKey_K, ImGuiMod_Shift);
+  EXPECT_THAT(strings("compare"), Contains("The terms are alike at every step."));
+  key(ImGuiKey_Q, ImGuiMod_Shift);
+  EXPECT_THAT(strings("compare"), Contains("64-bit, -O3, fold_constant off"));
+  key(ImGuiKey_Home);
+  key(ImGuiKey_W);
+  EXPECT_EQ(state["step"], folding);
+  EXPECT_THAT(strings("compare"), testing::IsEmpty());
+  key(ImGuiKey_K);
+  key(ImGuiKey_Escape);
+  EXPECT_THAT(strings("compare"), testing::IsEmpty());
+}
+
+TEST_F(CompareTest, SetsAFexprFileBesideTheResult) {
+  open({{"files", {{"a.ml", "let x = 3 + 4"}, {"a.fl", "let $camlA = Block 0 (8) in cont done ($camlA)"}}}});
+  choose("compare");
+  EXPECT_THAT(strings("compare"), testing::IsSupersetOf({"a.fl", "- let $camlA = Block 0 (7) in",
+                                                         "+ let $camlA = Block 0 (8) in"}));
+  choose("compare.given");
+  EXPECT_THAT(strings("compare"), Contains("32-bit, -O3"));
 }
 
 TEST_F(CompareTest, SaysWhyABadProgramIsNotCompared) {

@@ -56,6 +56,29 @@ TEST_F(ExplainTest, InliningIsATreeOfCalls) {
   EXPECT_EQ(state["rule"], "inline_call");
 }
 
+TEST_F(ExplainTest, KeysGoThroughTheCallsThatWereWeighed) {
+  open({{"files", {{"a.ml", "let[@inline never] g x = x + 1\nlet f x = g x * 2\nlet h x = f x\n"}}}});
+  std::vector<std::string> visited;
+  for (const ImGuiKey modifier :
+       {ImGuiKey_None, ImGuiKey_None, ImGuiKey_None, ImGuiKey_None, ImGuiMod_Shift}) {
+    press(ImGuiKey_Q, modifier);
+    visited.push_back(state["rule"].get<std::string>() + " in " + state["function"].get<std::string>());
+  }
+  EXPECT_THAT(visited, ElementsAre("keep_call in f", "inline_call in h", "keep_call in h", "keep_call in f",
+                                   "keep_call in h"));
+}
+
+TEST_F(ExplainTest, ARunCountsChecksAndComparisons) {
+  open({{"files",
+         {{"a.ml",
+           "let () = for i = 0 to 1 do\n  ignore (Sys.opaque_identity ((Sys.opaque_identity "
+           "\"ab\").[i]))\ndone"}}}});
+  click("report.explain");
+  click("run");
+  EXPECT_TRUE(shows("mark.2.2"));
+  EXPECT_THAT(strings("report"), Contains("Line 2: 2 bounds checks"));
+}
+
 TEST(CostLines, CountsAreShortenedToFourCharacters) {
   EXPECT_EQ(short_count(999), "999");
   EXPECT_EQ(short_count(1299), "1.2k");

@@ -103,6 +103,38 @@ TEST_F(ViewsTest, ShowsTheTermFourWaysAndSavesPictures) {
   EXPECT_EQ(state["selection"], "count");
 }
 
+TEST_F(ViewsTest, KeysChooseScrollAndSaveTheViews) {
+  std::string program = "let f g =\n";
+  for (int call = 1000; call < 1060; ++call) program += "g " + std::to_string(call) + ";\n";
+  open_at_the_end_of_f(program + "()");
+  press(ImGuiKey_6);
+  EXPECT_THAT(platform.saved.name, testing::StartsWith("f-graph-"));
+  press(ImGuiKey_Y);
+  press(ImGuiKey_7);
+  EXPECT_THAT(platform.saved.name, testing::StartsWith("f-tree-"));
+  press(ImGuiKey_8);
+  EXPECT_TRUE(strings("rows").empty());
+  press(ImGuiKey_Y);
+  press(ImGuiKey_Y);
+  settle();
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("let code")));
+  const Json step = state["step"];
+  press(ImGuiKey_DownArrow, ImGuiMod_Ctrl);
+  EXPECT_THAT(strings("rows"), Not(Contains(HasSubstr("let code"))));
+  EXPECT_EQ(state["step"], step);
+}
+
+TEST_F(ViewsTest, FexprIsSteppedThroughAndItsErrorsHavePlaces) {
+  open({{"files", {{"a.fl", "let x = %int_barith.add (3, 4) in\nlet $m = Block 0 (x) in cont done ($m)"}}}});
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("3 + 4")));
+  EXPECT_TRUE(step_until("rule", "fold_constant"));
+  EXPECT_EQ(state["line"], 1);
+  show("lambda");
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("has no Lambda")));
+  open({{"files", {{"a.fl", "cont done (y)"}}}});
+  EXPECT_EQ(state["error"], "File \"a.fl\", line 1, characters 11-12:\nError: Unbound variable y\n");
+}
+
 TEST_F(ViewsTest, TheOverviewMovesThroughALargePicture) {
   std::string program = "let f g =\n";
   for (int call = 1000; call < 1060; ++call) program += "g " + std::to_string(call) + ";\n";

@@ -66,7 +66,8 @@ auto optional_rule(const std::string& name) -> size_t {
 
 void add_rule_switches(CLI::App& command, Options& options) {
   const auto add = [&](const std::string& flag, const std::string& help, const Setter& each) {
-    command.add_option(flag, help + "; may be repeated")
+    command.add_option(flag)
+        ->description(help + "; may be repeated")
         ->type_name("RULE")
         ->delimiter(',')
         ->take_all()

@@ -104,7 +104,7 @@ auto verdict_on(const ServiceResponse* runs) -> std::string_view {
 }
 
 // The first .fl file, if there is also a program for it to be the result of.
-auto given_result(const Workspace& workspace) -> std::string {
+auto given_result(Workspace& workspace) -> std::string {
   std::string name;
   bool has_program = false;
   for (const Document& document : workspace.documents()) {

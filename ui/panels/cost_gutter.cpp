@@ -106,7 +106,8 @@ void CostGutter::draw(Context& ui, size_t line, ImRect area) const {
     const bool allocates = tally->words > 0;
     const std::string count = short_count(headline_of(*tally));
     ui.widgets.emplace_back(name + "." + count, area);
-    put_right(area, ui.sans(13), allocates ? ui.colours.removed : ui.colours.muted, count);
+    put_right(area, allocates ? ui.bold(13) : ui.sans(13), allocates ? ui.colours.removed : ui.colours.muted,
+              count);
   }
 }
 

@@ -40,7 +40,7 @@ auto example(TermSketch& s, int skipped = 0) -> Unit {
 TEST(Printer, WritesHandlersAfterTheirUsesWithNamesByScope) {
   TermSketch sketch(Width::bits32);
   EXPECT_EQ(print_unit(sketch.terms, example(sketch)), R"(width 32
-stdlib "FINGER"
+stdlib "19648c94"
 let code size(1) f (`size`, x) env -> ret * fail =
   cont ret (x)
 in

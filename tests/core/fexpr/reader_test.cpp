@@ -155,6 +155,18 @@ After simplify:
             49);
 }
 
+TEST(FexprReader, AdaptsOxCamlsKindsToOurs) {
+  EXPECT_EQ(
+      status_of(
+          R"(let $s = "abc" in let b = %string_load.[8] ($s, 1n) in let n = %tag_imm (b) in cont k (n))"),
+      'b');
+  EXPECT_EQ(
+      status_of("let b = %num_conv.[tagged_imm].[int8] (511) in let n = %num_conv.[int8].[tagged_imm] (b) in "
+                "let m = %int_barith.add (n, 10) in cont k (m)"),
+      9);
+  EXPECT_EQ(status_of("let b = %boolean_not.imm (0s) in let n = %tag_imm (b) in cont k (n)"), 1);
+}
+
 TEST(FexprReader, RegionsReadBack) {
   const std::string text = R"(let code size(6) f (x) env -> ret * fail =
   let mine = %my_region () in
