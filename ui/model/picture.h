@@ -46,7 +46,7 @@ auto tree_picture(const Recording& recording, trace::StepId step, trace::Detail 
     -> Picture;
 
 auto svg_of(const Picture& picture) -> std::string;
-// `neato -n` keeps the boxes where they are; `dot` lays them out anew.
+// `neato -n2` keeps the boxes and lines where they are; `dot` lays them out anew.
 auto dot_of(const Picture& picture) -> std::string;
 
 // Such as "sum-graph-68.svg", in letters that any file system takes.

@@ -128,14 +128,29 @@ auto svg_tags(const Picture::Shape& shape, const Box& box) -> std::string {
   return svg;
 }
 
-auto dot_label(const Picture::Shape& shape) -> std::string {
+auto dot_label(const Picture::Shape& shape, const Box& box) -> std::string {
+  // DOT's letters are 6 wide.
+  const float room = (box.size.x - Picture::padding.x) * character_width / 6;
   std::string label;
-  for (const Picture::Line& line : shape.lines) label += dot(trace::text_of(line.runs)) + "\\l";
+  for (const Picture::Line& line : shape.lines) label += dot(trace::text_of(fitted(line.runs, room))) + "\\l";
   std::vector<std::string> notes;
   if (shape.is_loop) notes.emplace_back("loop");
   if (shape.may_raise) notes.emplace_back("may raise");
-  for (const auto& [sort, text] : shape.tags) notes.push_back(dot(text));
-  return notes.empty() ? label : fmt::format("{}[{}]\\l", label, fmt::join(notes, ", "));
+  for (const auto& [sort, text] : shape.tags) notes.push_back(text);
+  if (notes.empty()) return label;
+  return label + dot(trace::text_of(fitted({{fmt::format("[{}]", fmt::join(notes, ", "))}}, room))) + "\\l";
+}
+
+// Graphviz counts upwards, and takes a route as cubic curves that stop short of the arrow's head.
+auto dot_route(const Route& route, float height, bool has_arrow) -> std::string {
+  const auto at = [&](Point point) { return fmt::format("{},{}", point.x, height - point.y); };
+  std::vector<Point> points = route.points;
+  std::string text = has_arrow ? "e," + at(points.back()) + " " : "";
+  if (has_arrow) (route.loops_back ? points.back().x : points.back().y) += route.loops_back ? 7 : -7;
+  text += at(points[0]);
+  for (size_t i = 1; i < points.size(); ++i)
+    text += fmt::format(" {0} {1} {1}", at(points[i - 1]), at(points[i]));
+  return fmt::format("pos=\"{}\", lp=\"{}\"", text, at({points[0].x + 16, points[0].y + 9}));
 }
 
 auto svg_shape(const Picture::Shape& shape, const Box& box) -> std::string {
@@ -178,22 +193,25 @@ auto svg_of(const Picture& picture) -> std::string {
 
 auto dot_of(const Picture& picture) -> std::string {
   constexpr float points_per_inch = 72;
-  std::string text =
-      fmt::format("digraph \"{}\" {{\n  node [shape=box, style=rounded, fontname=monospace, fontsize=11];\n",
-                  dot(picture.title));
+  std::string text = fmt::format(
+      "digraph \"{}\" {{\n  node [shape=box, style=rounded, fontname=monospace, fontsize=10, "
+      "margin=\"0.07,0\"];\n"
+      "  edge [fontname=monospace, fontsize=10, arrowsize=0.7];\n",
+      dot(picture.title));
   for (size_t i = 0; i < picture.shapes.size(); ++i) {
     const Picture::Shape& shape = picture.shapes[i];
     const Box& box = picture.layout.boxes[i];
     text += fmt::format("  n{} [label=\"{}\", pos=\"{},{}\", width={:.2f}, height={:.2f}{}];\n", i,
-                        dot_label(shape), box.corner.x + box.size.x / 2,
+                        dot_label(shape, box), box.corner.x + box.size.x / 2,
                         picture.layout.size.y - box.corner.y - box.size.y / 2, box.size.x / points_per_inch,
                         box.size.y / points_per_inch, shape.is_dashed ? ", style=\"rounded,dashed\"" : "");
   }
   for (size_t i = 0; i < picture.connectors.size(); ++i) {
     const Picture::Connector& connector = picture.connectors[i];
     text +=
-        fmt::format("  n{} -> n{} [label=\"{}\", color=\"{}\"{}{}];\n", connector.link.from,
+        fmt::format("  n{} -> n{} [label=\"{}\", color=\"{}\", {}{}{}];\n", connector.link.from,
                     connector.link.to, dot(connector.label), colour_of(connector, picture.layout.routes[i]),
+                    dot_route(picture.layout.routes[i], picture.layout.size.y, picture.has_arrows),
                     connector.is_exception ? ", style=dashed" : "", picture.has_arrows ? "" : ", dir=none");
   }
   return text + "}\n";

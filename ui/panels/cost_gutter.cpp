@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t icon_slots = 3;
 constexpr float icon_width = 13;
-constexpr float count_width = 31;
+constexpr float count_width = 35;
 constexpr size_t most_reasons_in_tooltip = 3;
 
 auto tooltip_of(const Session& session, const CostLine& line) -> trace::Runs {
@@ -106,6 +106,7 @@ void CostGutter::draw(Context& ui, size_t line, ImRect area) const {
     const bool allocates = tally->words > 0;
     const std::string count = short_count(headline_of(*tally));
     ui.widgets.emplace_back(name + "." + count, area);
+    area.Max.x -= ui.px(4);
     put_right(area, allocates ? ui.bold(13) : ui.sans(13), allocates ? ui.colours.removed : ui.colours.muted,
               count);
   }

@@ -44,7 +44,7 @@ void draw_column(Context& ui, ImRect column, std::span<const Shortcut> shortcuts
     if (std::exchange(group, shortcut.group) != shortcut.group)
       draw_text(cut_top(column, ui.px(heading_height)), ui.bold(15), ui.colours.accent, group);
     ImRect row = cut_top(column, ui.px(row_height));
-    ImRect keys = inset(cut_left(row, ui.px(96)), ui.px(0, 2));
+    ImRect keys = inset(cut_left(row, ui.px(102)), ui.px(0, 2));
     const ImRect cap = cut_left(keys, std::ceil(text_width(ui.mono(15), shortcut.keys)) + ui.px(14));
     fill(cap, ui.colours.sunken, ui.px(4));
     outline(cap, ui.colours.border, ui.px(4));

@@ -1,5 +1,6 @@
 #include "ui/panels/listing_view.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "ui/panels/navigation_keys.h"
@@ -22,10 +23,13 @@ void ListingView::draw(Context& ui, const ImRect& area, std::vector<std::string>
   const auto top_of = [&](size_t line) { return ui.px(4) + height * static_cast<float>(line); };
   const auto wanted = line_to_show(ui, area, is_new);
   const float width = text_width(ui.mono(16), "0") * static_cast<float>(listing_.columns) + ui.px(24);
+  // What follows a function's first line matters more than what comes before it.
+  const float after = language_ == Language::fexpr ? std::max(area.GetHeight() - 7 * height, height) : height;
+  const float margin = (language_ == Language::fexpr ? 2 : 5) * height;
   const ScrollArea scrolling(
       language_ == Language::lambda ? "lambda" : "fexpr", area, {width, top_of(listing_.lines.size())},
       {-1, wanted
-               ? scroll_to_show(scroll_, area.GetHeight(), top_of(*wanted), top_of(*wanted + 1), 5 * height)
+               ? scroll_to_show(scroll_, area.GetHeight(), top_of(*wanted), top_of(*wanted) + after, margin)
                : -1},
       ImGuiWindowFlags_HorizontalScrollbar);
   scroll_ = scrolling.scroll.y;
