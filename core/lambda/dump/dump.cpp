@@ -29,20 +29,29 @@ auto starts_unit(std::string_view line) -> bool {
   return head.starts_with('(') && std::ranges::find(heads, head.substr(1)) != heads.end();
 }
 
+// The module that the last path with this ending in the line stands for.
+auto module_at(std::string_view line, std::string_view ending) -> std::string {
+  const size_t end = line.rfind(ending);
+  if (end == std::string_view::npos) return {};
+  const size_t start = line.find_last_of(" /\\\"'", end) + 1;
+  std::string name(line.substr(start, end - start));
+  if (!is_c_identifier(name)) return {};
+  if (name[0] >= 'a') name[0] = static_cast<char>(name[0] - 'a' + 'A');
+  return name;
+}
+
 // A build tool names what it is making, as in `ocamlopt lib/.a.objs/native/a__B.{cmx,o}` or `-o b.cmo`, or at
-// least what from, as in `ocamlc -c b.ml`.
-auto unit_named_in(std::string_view line) -> std::string {
-  if (line.find("ocaml") == std::string_view::npos || line.starts_with("File ")) return {};
-  for (const std::string_view ending : {".{cm", ".cmx", ".cmo", ".ml"}) {
-    const size_t end = line.rfind(ending);
-    if (end == std::string_view::npos) continue;
-    const size_t start = line.find_last_of(" /\\\"'", end) + 1;
-    std::string name(line.substr(start, end - start));
-    if (!is_c_identifier(name)) continue;
-    if (name[0] >= 'a') name[0] = static_cast<char>(name[0] - 'a' + 'A');
-    return name;
+// least what from, as in `ocamlc -c b.ml`. Dune leaves that out before a warning, which names the source.
+void follow_chatter(std::string_view line, std::string& announced) {
+  if (line.starts_with("File \"")) {
+    const std::string source = module_at(line, ".ml\"");
+    if (!source.empty() && !announced.ends_with("__" + source)) announced = source;
+  } else if (line.find("ocamlc") != std::string_view::npos || line.find("ocamlopt") != std::string_view::npos) {
+    announced.clear();
+    for (const std::string_view ending : {".{cm", ".cmx", ".cmo", ".ml"}) {
+      if (announced.empty()) announced = module_at(line, ending);
+    }
   }
-  return {};
 }
 
 // A dump of several units has to name each for the others to reach it. One on its own is named by its file.
@@ -76,7 +85,7 @@ auto read_dump(const Dump& dump) -> std::vector<DumpedUnit> {
     const size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
     const std::string_view line = trimmed(rest.substr(0, length));
     if (!starts_unit(line) && !(is_empty_unit && line == "0")) {
-      if (std::string name = unit_named_in(line); !name.empty()) announced = std::move(name);
+      follow_chatter(line, announced);
       rest.remove_prefix(length);
       continue;
     }

@@ -192,6 +192,7 @@ auto DumpReader::let() -> Reading {
     unit_.idents[form.ident].shape = kinds_.annotation().shape;
     form.value = co_await expression();
     scopes_.enter(form.ident, form.is_mutable);
+    note_if_recursive_module(form);
     places_.share_event(place_of(form.value), unit_.idents[form.ident].place);
     pending_.push_back(add(form, unit_.idents[form.ident].place));
   } while (!scanner_.accept(')'));

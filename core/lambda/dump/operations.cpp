@@ -34,6 +34,13 @@ auto offset_in(std::string_view name) -> std::optional<Meaning> {
 
 auto is_on_arrays(Op op) -> bool { return op >= Op::make_array && op <= Op::array_set; }
 
+// An initialised module, or a variable whose kind lists its fields, whatever the printer says of the load.
+auto never_changes(const Unit& unit, NodeId block) -> bool {
+  const auto* var = std::get_if<Var>(&unit.nodes[block].form);
+  const ShapeId shape = var != nullptr ? unit.idents[var->ident].shape : ShapeId{};
+  return shape ? unit.shapes[shape].form == Shape::Form::variant : operation_in(unit.nodes[block], Op::global) != nullptr;
+}
+
 // A C function may have any name, so only these are taken for primitives of OxCaml's.
 auto may_be_extension(std::string_view name) -> bool {
   for (const std::string_view start : {"make_unboxed",   "makemixed",     "makeufloat",
@@ -120,6 +127,21 @@ void DumpReader::read_payload(const Head& head, Meaning& meaning) {
   if (primitive.op == Op::make_block) kinds_.skip_fields();
 }
 
+// A recursive module starts as a block of stubs, which are overwritten once it is defined.
+void DumpReader::note_if_recursive_module(const Let& let) {
+  const auto* call = std::get_if<Apply>(&unit_.nodes[let.value].form);
+  const Operation* load = call != nullptr ? operation_in(unit_.nodes[call->function], Op::field) : nullptr;
+  const Operation* global = load != nullptr ? operation_in(unit_.nodes[unit_.node_lists[load->args][0]], Op::global) : nullptr;
+  if (global != nullptr && unit_.strings[global->primitive.name] == "CamlinternalMod") recursive_modules_.insert(let.ident);
+}
+
+auto DumpReader::is_in_recursive_module(NodeId block) const -> bool {
+  if (recursive_modules_.empty()) return false;
+  while (const Operation* load = operation_in(unit_.nodes[block], Op::field)) block = unit_.node_lists[load->args][0];
+  const auto* var = std::get_if<Var>(&unit_.nodes[block].form);
+  return var != nullptr && recursive_modules_.contains(var->ident);
+}
+
 // Fills in what the operands tell.
 void DumpReader::complete(const Head& head, const Meaning& meaning, Operation& operation) {
   Primitive& primitive = operation.primitive;
@@ -166,12 +188,14 @@ auto DumpReader::operation(const Head& head) -> Reading {
   complete(head, meaning, form);
 
   const Op op = form.primitive.op;
-  const Operation* global = op == Op::field || op == Op::set_field
+  const Operation* global = op == Op::set_field
                                 ? operation_in(unit_.nodes[unit_.node_lists[form.args][0]], Op::global)
                                 : nullptr;
-  // A module never changes once it is initialised, whatever the printer says.
-  if (global != nullptr && op == Op::field) form.primitive.mutability = Mutability::immutable;
-  if (global != nullptr && op == Op::set_field) {
+  if (op == Op::field && never_changes(unit_, unit_.node_lists[form.args][0]))
+    form.primitive.mutability = Mutability::immutable;
+  if (op == Op::field && is_in_recursive_module(unit_.node_lists[form.args][0]))
+    form.primitive.mutability = Mutability::mutable_;
+  if (global != nullptr) {
     if (open_functions_ > 0 || (stored_into_ && stored_into_ != global->primitive.name))
       scanner_.fail_at(head.start, "A unit can store only into its own global, and only at its toplevel.");
     stored_into_ = global->primitive.name;

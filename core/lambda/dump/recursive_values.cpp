@@ -12,6 +12,7 @@ namespace {
 struct Recipe {
   enum class Sort : uint8_t {
     plain,  // It is computed before the others.
+    constant,  // Its value is known beforehand, and it is computed only for its effects.
     block,
     float_block,
     function,
@@ -48,6 +49,8 @@ auto recipe_for(Unit& unit, NodeId value) -> Recipe {
   const Node& last = final_form(unit, value);
   if (std::holds_alternative<Function>(last.form)) return {Sort::computed_function};
   const auto* operation = std::get_if<Operation>(&last.form);
+  if (std::holds_alternative<Literal>(last.form) || (operation != nullptr && operation->args.empty()))
+    return {Sort::constant};
   if (operation == nullptr) return {};
   const Primitive& made = operation->primitive;
   const Sort sort =
@@ -55,7 +58,7 @@ auto recipe_for(Unit& unit, NodeId value) -> Recipe {
   if (made.op == Op::duplicate_record && made.index > 0) return {sort, made.index};
   const bool is_sized =
       made.op == Op::make_block || (made.op == Op::make_array && made.array != ArrayKind::generic);
-  return is_sized && !operation->args.empty() ? Recipe{sort, operation->args.size} : Recipe{};
+  return is_sized ? Recipe{sort, operation->args.size} : Recipe{};
 }
 
 class Group {
@@ -97,6 +100,9 @@ class Group {
     switch (recipe.sort) {
       case Sort::plain:
         return plain_.push_back(make_.node(Let{ident, value, {}}));
+      case Sort::constant:
+        empty_.push_back(make_.node(Let{ident, unit_.nodes.add(final_form(unit_, value)), {}}));
+        return updates_.push_back(make_.node(Sequence{value, {}}));
       case Sort::function:
         function_names_.push_back(ident);
         return functions_.push_back(value);

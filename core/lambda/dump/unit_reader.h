@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tsl/robin_set.h>
+
 #include "lambda/dump/kinds.h"
 #include "lambda/dump/making.h"
 #include "lambda/dump/places.h"
@@ -61,6 +63,8 @@ class DumpReader final : FormReader {
   void apply_options(const Head& head, Meaning& meaning);
   void read_payload(const Head& head, Meaning& meaning);
   void complete(const Head& head, const Meaning& meaning, Operation& operation);
+  void note_if_recursive_module(const Let& let);
+  auto is_in_recursive_module(NodeId block) const -> bool;
   void refuse_if_extension(Scanner::Mark start, std::string_view name) const;
 
   const Dump& dump_;
@@ -71,6 +75,7 @@ class DumpReader final : FormReader {
   Places places_;
   PlaceId last_event_;    // Of the event that ended last.
   StringId stored_into_;  // The global that ocamlopt fills field by field.
+  tsl::robin_set<IdentId> recursive_modules_;
   uint32_t open_letrecs_ = 0;
   uint32_t open_functions_ = 0;
   uint32_t stack_allocations_ = 0;  // So far in this function.

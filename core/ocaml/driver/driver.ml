@@ -16,15 +16,32 @@ let rec read_sources () =
 let tune_collector () =
   Gc.set { (Gc.get ()) with space_overhead = 400; stack_limit = stack_limit_megabytes * words_per_megabyte }
 
-(* The type checker catches exceptions of its own accord, so the alarm ends the run itself. *)
-let watch_heap source =
-  Gc.create_alarm (fun () ->
-      if (Gc.quick_stat ()).heap_words > heap_limit_megabytes * words_per_megabyte then begin
-        Reports.error source
+(* The type checker catches exceptions of its own accord, so this ends the run itself. *)
+let refuse source message =
+  Reports.error source message;
+  exit 0
+
+(* Allocation measures work alike on every machine, and real code needs some hundreds of words a byte. *)
+let work_limit (source : Source.t) = 50e6 +. (5000. *. float_of_int (String.length source.text))
+
+(* Checks the limits after each minor collection, until the function that it gives is called. *)
+let watch_limits source =
+  let is_watching = ref true and last_word = Gc.minor_words () +. work_limit source in
+  let rec check () =
+    if !is_watching then begin
+      if (Gc.quick_stat ()).heap_words > heap_limit_megabytes * words_per_megabyte then
+        refuse source
           (Printf.sprintf "OCaml's front end needs more than %d MB for this file, which is the limit."
             heap_limit_megabytes);
-        exit 0
-      end)
+      if Gc.minor_words () > last_word then
+        refuse source
+          "OCaml's front end has passed its limit of work for a file of this size. Types that double in size at \
+           each definition are the usual cause.";
+      Gc.finalise_last check (ref 0)
+    end
+  in
+  check ();
+  fun () -> is_watching := false
 
 let translate ~linked (source : Source.t) =
   if source.is_interface then Translate.interface source
@@ -45,10 +62,10 @@ let () =
   let given = read_sources () in
   let step linked (source : Source.t) =
     if not (Reports.failed ()) then begin
-      let alarm = watch_heap source in
+      let stop_watching = watch_limits source in
       Reports.watch source;
       (try translate ~linked source with stopped -> Reports.exception_ ~given source stopped);
-      Gc.delete_alarm alarm
+      stop_watching ()
     end;
     if source.is_interface then linked else source.unit_name :: linked
   in

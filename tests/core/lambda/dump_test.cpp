@@ -138,6 +138,19 @@ TEST(Dump, ALetrecBindsFunctionsAndValues) {
             20);
 }
 
+TEST(Dump, ARecursiveConstantMayMentionItself) {
+  EXPECT_EQ(value_of("(letrec (a/1 (seq a/1 (makearray[int])) n/2 (seq (opaque n/2) 7)) (+ n/2 (array.length[int] a/1)))"), 7);
+}
+
+TEST(Dump, ARecursiveModuleIsReadAgainOnceItIsTied) {
+  const Program program = read_program(R"((setglobal CamlinternalMod!
+  (makeblock 0 (function x/1 never_inline (makemutable 0 x/1))))
+(let (M/1 = (apply (field_imm 0 (global CamlinternalMod!)) 1) stub/2 = (field_imm 0 M/1))
+  (seq (setfield_ptr 0 M/1 20) (caml_sys_exit (+ stub/2 (field_imm 0 M/1))) (makeblock 0))))",
+                                       "m.lambda");
+  EXPECT_EQ(status_of(program), 21);
+}
+
 TEST(Dump, KeepsAttributesAndKinds) {
   const auto units = read(
       "(let (f/1 = (function {nlocal = 1} p/2[L][value<(consts (0)) (non_consts ([1: ?] [0: value<float>, "
@@ -189,6 +202,15 @@ Here is an example of a case that is not matched:
   EXPECT_EQ(status_of(program), 46);
 }
 
+TEST(Dump, AUnitIsNotNamedByChatterAboutAnother) {
+  const auto units = read("ocamlopt .a.objs/native/a.{cmx,o}\nFile \"lib/b.ml\", line 1:\n(makeblock 0)\n"
+                          "ocamlopt .a.objs/native/a__C.{cmx,o}\nFile \"lib/c.ml\", line 1:\n(makeblock 0)\n"
+                          "ocamlopt -c d.ml\nocamlopt -o d.exe\n(makeblock 0)\n[0]");
+  std::vector<std::string> names;
+  for (const auto& dumped : units) names.push_back(dumped.unit.name);
+  EXPECT_THAT(names, ElementsAre("B", "A__C", "M", "M_2"));
+}
+
 TEST(Dump, NeverTakesAnotherUnitFromTheBundledLibrary) {
   shared_compiler().compile(read_program("let n = List.length [1]"), {});
   const Program program =
@@ -225,7 +247,7 @@ TEST(Dump, NamesTheFaultAndItsPlace) {
            {"x/1", 0, "Unbound variable x/1"},
            {"(letrec (f/1 (function x/2 g/3)) 0)", 27, "Unbound variable g/3"},
            {"(letrec (f/1 (seq g/3 (letrec (g/3 0) 0))) 0)", 18, "Unbound variable g/3"},
-           {"(letrec (a/1 (+ b/2 1) b/2 2) 0)", 1, "before that can be made"},
+           {"(letrec (a/1 (+ b/2 1) b/2 (+ 1 1)) 0)", 1, "before that can be made"},
            {"(catch 0 with (1) (exit 1))", 24, "No catch"},
            {"(catch (function x/1 (exit 1)) with (1) 0)", 27, "same function"},
            {"(catch (exit 1 0) with (1) 0)", 13, "takes 0 argument(s), not 1"},

@@ -14,12 +14,21 @@ auto translate(ProcessFrontEnd&& front_end, const std::string& source) -> FrontE
 }
 
 TEST(ProcessFrontEnd, StopsAtItsTimeLimit) {
-  std::string source = "let f x = (x, x)\n";
+  // The comment is long enough to put the limit of work out of reach.
+  std::string source = "(*" + std::string(1'000'000, ' ') + "*) let f x = (x, x)\n";
   for (int doubling = 0; doubling < 8; ++doubling) source += "let f x = f (f x)\n";
   source += "let f x = f (f x) let f x = f (f x) let () = f 0";
   const auto result =
       translate(ProcessFrontEnd(installed_library_folder(), std::chrono::milliseconds(200)), source);
   EXPECT_THAT(result.diagnostics.at(0).message, HasSubstr("time limit"));
+}
+
+TEST(ProcessFrontEnd, RefusesTypesThatDoubleByTheWorkThatTheyTake) {
+  std::string source = "let f x = (x, x)\n";
+  for (int doubling = 0; doubling < 8; ++doubling) source += "let f x = f (f x)\n";
+  const auto result = translate(ProcessFrontEnd(installed_library_folder(), std::chrono::minutes(5)), source);
+  EXPECT_THAT(result.diagnostics.at(0).message, HasSubstr("limit of work"));
+  EXPECT_EQ(result.diagnostics.at(0).file, "m.ml");
 }
 
 TEST(ProcessFrontEnd, NamesAMissingRuntime) {
