@@ -15,7 +15,8 @@ fuzz_readers() {
   for reader; do
     kept=${cache:?}/readers/$reader
     seeds=tests/readers/seeds/$reader
-    [[ $reader == lesson ]] && seeds=assets/lessons
+    [[ $reader != lesson ]] || seeds=assets/lessons
+    [[ $reader != link ]] || seeds=tests/ui/frozen
     mkdir -p "$kept/corpus"
     say "Fuzzing the $reader reader for $seconds s"
     UBSAN_OPTIONS=print_stacktrace=1 build/readers/bin/fuzz_readers "--reader=$reader" -max_total_time="$seconds" \

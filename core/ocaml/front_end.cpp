@@ -32,7 +32,9 @@ auto files_by_unit(std::span<const SourceFile> files) -> std::map<std::string, U
   for (const SourceFile& file : files) {
     const auto extension = extension_of(file.name);
     if (extension != ".ml" && extension != ".mli") {
-      refuse(file, "This is no kind of file that Flambdascope reads. OCaml source ends in .ml or .mli, a compiler's dump in .lambda, and Fexpr in .fl.");
+      refuse(file,
+             "This is no kind of file that Flambdascope reads. OCaml source ends in .ml or .mli, a "
+             "compiler's dump in .lambda, and Fexpr in .fl.");
     }
     if (file.text.size() > FrontEnd::source_limit_bytes) {
       refuse(file, fmt::format("This file is over the limit of {} MB.", FrontEnd::source_limit_bytes >> 20U));

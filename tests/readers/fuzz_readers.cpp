@@ -59,7 +59,8 @@ void compile_file(const std::string& name, std::string_view text) {
 
 void open(const ui::SavedWorkspace& workspace) {
   const std::string written = ui::write_workspace(workspace);
-  ensure(ui::write_workspace(ui::read_workspace({"again", written})) == written, "a workspace changes on saving");
+  ensure(ui::write_workspace(ui::read_workspace({"again", written})) == written,
+         "a workspace changes on saving");
   compile_and_run(workspace.files, workspace.options);
 }
 

@@ -74,7 +74,8 @@ auto read_stop(const std::vector<std::string>& words) -> Stop {
   if (words.empty()) throw std::invalid_argument("@stop takes the name of a rule.");
   const auto rule = find_rule(words[0]);
   if (!rule)
-    throw std::invalid_argument(fmt::format("No rule is named {}. `flambdascope rules` lists them.", words[0]));
+    throw std::invalid_argument(
+        fmt::format("No rule is named {}. `flambdascope rules` lists them.", words[0]));
   Stop stop{*rule};
   for (size_t at = 1; at < words.size(); ++at) {
     const std::string& word = words[at];
@@ -101,14 +102,15 @@ void add_exhibit(LessonPage& page, std::string_view name) {
   const auto section = std::ranges::find(sections, name, &SectionInfo::name);
   const auto index = static_cast<size_t>(std::ranges::find(exhibit_names, name) - exhibit_names.begin());
   if (section == sections.end() && index == exhibit_names.size()) {
-    throw std::invalid_argument(
-        fmt::format("@show takes term, lambda, fexpr, graph, environment, table, output, explain, inlining or "
-                    "a section of an environment, not {}.",
-                    name));
+    throw std::invalid_argument(fmt::format(
+        "@show takes term, lambda, fexpr, graph, environment, table, output, explain, inlining or "
+        "a section of an environment, not {}.",
+        name));
   }
   const Exhibit exhibit = section != sections.end() ? Exhibit::environment : static_cast<Exhibit>(index);
   if (std::ranges::count(page.exhibits, exhibit) == 0) {
-    if (page.exhibits.size() == most_exhibits) throw std::invalid_argument("A page shows at most three panels.");
+    if (page.exhibits.size() == most_exhibits)
+      throw std::invalid_argument("A page shows at most three panels.");
     page.exhibits.push_back(exhibit);
   }
   if (section != sections.end()) page.sections.push_back(section->section);
@@ -133,7 +135,10 @@ class Reader {
         const auto tag = take_word(line);
         read_tag(tag, line);
       } else if (page_) {
-        add_prose(is_in_answer_ ? *answer_ : is_in_question() ? page_->question : page_->text, line, follows_gap);
+        add_prose(is_in_answer_      ? *answer_
+                  : is_in_question() ? page_->question
+                                     : page_->text,
+                  line, follows_gap);
       }
     } catch (const std::invalid_argument& error) {
       complain(extent, error.what());
@@ -203,7 +208,8 @@ class Reader {
     is_in_answer_ = false;
     if (!page_) return;
     LessonPage page = *std::exchange(page_, std::nullopt);
-    if (page.exhibits.empty() && page.sort != Sort::title) page.exhibits = {Exhibit::term, Exhibit::environment};
+    if (page.exhibits.empty() && page.sort != Sort::title)
+      page.exhibits = {Exhibit::term, Exhibit::environment};
     if (page.sort == Sort::question && !answer) complain(asked_at_, "This question has no @answer.");
     lesson_.pages.push_back(page);
     if (page.sort != Sort::question) return;
@@ -221,7 +227,9 @@ class Reader {
   bool is_after_gap_ = false;
 };
 
-auto base_name(std::string_view path) -> std::string_view { return path.substr(path.find_last_of("/\\") + 1); }
+auto base_name(std::string_view path) -> std::string_view {
+  return path.substr(path.find_last_of("/\\") + 1);
+}
 
 }  // namespace
 

@@ -41,7 +41,8 @@ void toggle_playing(Context& ui) {
 void Presenter::update(Context& ui) {
   Platform& platform = ui.session.platform();
   if (ImGui::IsKeyPressed(ImGuiKey_F11, false)) platform.set_full_screen(!platform.is_full_screen());
-  is_blank_ = is_blank_ ? !is_anything_pressed() : is_shortcut(ui, ImGuiKey_Period) && !ImGui::GetIO().KeyShift;
+  is_blank_ =
+      is_blank_ ? !is_anything_pressed() : is_shortcut(ui, ImGuiKey_Period) && !ImGui::GetIO().KeyShift;
   if (is_shortcut(ui, ImGuiKey_Space)) toggle_playing(ui);
   if (is_shortcut(ui, ImGuiKey_Z)) change_text_size(ui.preferences, !ImGui::GetIO().KeyShift);
   for (int key = ImGuiKey_1; const Pane pane : numbered_panes) {

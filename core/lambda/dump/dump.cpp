@@ -46,7 +46,8 @@ void follow_chatter(std::string_view line, std::string& announced) {
   if (line.starts_with("File \"")) {
     const std::string source = module_at(line, ".ml\"");
     if (!source.empty() && !announced.ends_with("__" + source)) announced = source;
-  } else if (line.find("ocamlc") != std::string_view::npos || line.find("ocamlopt") != std::string_view::npos) {
+  } else if (line.find("ocamlc") != std::string_view::npos ||
+             line.find("ocamlopt") != std::string_view::npos) {
     announced.clear();
     for (const std::string_view ending : {".{cm", ".cmx", ".cmo", ".ml"}) {
       if (announced.empty()) announced = module_at(line, ending);

@@ -38,7 +38,8 @@ auto is_on_arrays(Op op) -> bool { return op >= Op::make_array && op <= Op::arra
 auto never_changes(const Unit& unit, NodeId block) -> bool {
   const auto* var = std::get_if<Var>(&unit.nodes[block].form);
   const ShapeId shape = var != nullptr ? unit.idents[var->ident].shape : ShapeId{};
-  return shape ? unit.shapes[shape].form == Shape::Form::variant : operation_in(unit.nodes[block], Op::global) != nullptr;
+  return shape ? unit.shapes[shape].form == Shape::Form::variant
+               : operation_in(unit.nodes[block], Op::global) != nullptr;
 }
 
 // A C function may have any name, so only these are taken for primitives of OxCaml's.
@@ -131,13 +132,16 @@ void DumpReader::read_payload(const Head& head, Meaning& meaning) {
 void DumpReader::note_if_recursive_module(const Let& let) {
   const auto* call = std::get_if<Apply>(&unit_.nodes[let.value].form);
   const Operation* load = call != nullptr ? operation_in(unit_.nodes[call->function], Op::field) : nullptr;
-  const Operation* global = load != nullptr ? operation_in(unit_.nodes[unit_.node_lists[load->args][0]], Op::global) : nullptr;
-  if (global != nullptr && unit_.strings[global->primitive.name] == "CamlinternalMod") recursive_modules_.insert(let.ident);
+  const Operation* global =
+      load != nullptr ? operation_in(unit_.nodes[unit_.node_lists[load->args][0]], Op::global) : nullptr;
+  if (global != nullptr && unit_.strings[global->primitive.name] == "CamlinternalMod")
+    recursive_modules_.insert(let.ident);
 }
 
 auto DumpReader::is_in_recursive_module(NodeId block) const -> bool {
   if (recursive_modules_.empty()) return false;
-  while (const Operation* load = operation_in(unit_.nodes[block], Op::field)) block = unit_.node_lists[load->args][0];
+  while (const Operation* load = operation_in(unit_.nodes[block], Op::field))
+    block = unit_.node_lists[load->args][0];
   const auto* var = std::get_if<Var>(&unit_.nodes[block].form);
   return var != nullptr && recursive_modules_.contains(var->ident);
 }
@@ -188,9 +192,8 @@ auto DumpReader::operation(const Head& head) -> Reading {
   complete(head, meaning, form);
 
   const Op op = form.primitive.op;
-  const Operation* global = op == Op::set_field
-                                ? operation_in(unit_.nodes[unit_.node_lists[form.args][0]], Op::global)
-                                : nullptr;
+  const Operation* global =
+      op == Op::set_field ? operation_in(unit_.nodes[unit_.node_lists[form.args][0]], Op::global) : nullptr;
   if (op == Op::field && never_changes(unit_, unit_.node_lists[form.args][0]))
     form.primitive.mutability = Mutability::immutable;
   if (op == Op::field && is_in_recursive_module(unit_.node_lists[form.args][0]))

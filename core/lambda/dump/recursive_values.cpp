@@ -11,7 +11,7 @@ namespace {
 
 struct Recipe {
   enum class Sort : uint8_t {
-    plain,  // It is computed before the others.
+    plain,     // It is computed before the others.
     constant,  // Its value is known beforehand, and it is computed only for its effects.
     block,
     float_block,

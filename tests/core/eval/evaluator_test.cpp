@@ -41,6 +41,20 @@ TEST(Evaluator, ExitRunsAtExitAndGivesItsStatus) {
   EXPECT_EQ(outcome.out + outcome.err, "bye");
 }
 
+TEST(Evaluator, AValueThatOnlyEarlierStatementsReadIsDeadDuringACall) {
+  EXPECT_EQ(run(R"(let f () =
+      let r = Sys.opaque_identity (ref 0) in
+      Gc.finalise (fun _ -> print_string "dead ") r;
+      Gc.full_major ();
+      print_string "alive ";
+      ignore (Sys.opaque_identity r);
+      Gc.full_major ();
+      print_string "end"
+    let () = f ())")
+                .out,
+            "alive dead end");
+}
+
 TEST(Evaluator, ReadsItsInputInPieces) {
   size_t taken = 0;
   const eval::RunOptions options{

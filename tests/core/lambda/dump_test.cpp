@@ -139,7 +139,9 @@ TEST(Dump, ALetrecBindsFunctionsAndValues) {
 }
 
 TEST(Dump, ARecursiveConstantMayMentionItself) {
-  EXPECT_EQ(value_of("(letrec (a/1 (seq a/1 (makearray[int])) n/2 (seq (opaque n/2) 7)) (+ n/2 (array.length[int] a/1)))"), 7);
+  EXPECT_EQ(value_of("(letrec (a/1 (seq a/1 (makearray[int])) n/2 (seq (opaque n/2) 7)) (+ n/2 "
+                     "(array.length[int] a/1)))"),
+            7);
 }
 
 TEST(Dump, ARecursiveModuleIsReadAgainOnceItIsTied) {
@@ -203,9 +205,10 @@ Here is an example of a case that is not matched:
 }
 
 TEST(Dump, AUnitIsNotNamedByChatterAboutAnother) {
-  const auto units = read("ocamlopt .a.objs/native/a.{cmx,o}\nFile \"lib/b.ml\", line 1:\n(makeblock 0)\n"
-                          "ocamlopt .a.objs/native/a__C.{cmx,o}\nFile \"lib/c.ml\", line 1:\n(makeblock 0)\n"
-                          "ocamlopt -c d.ml\nocamlopt -o d.exe\n(makeblock 0)\n[0]");
+  const auto units = read(
+      "ocamlopt .a.objs/native/a.{cmx,o}\nFile \"lib/b.ml\", line 1:\n(makeblock 0)\n"
+      "ocamlopt .a.objs/native/a__C.{cmx,o}\nFile \"lib/c.ml\", line 1:\n(makeblock 0)\n"
+      "ocamlopt -c d.ml\nocamlopt -o d.exe\n(makeblock 0)\n[0]");
   std::vector<std::string> names;
   for (const auto& dumped : units) names.push_back(dumped.unit.name);
   EXPECT_THAT(names, ElementsAre("B", "A__C", "M", "M_2"));

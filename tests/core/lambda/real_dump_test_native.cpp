@@ -28,8 +28,9 @@ class RealDump : public testing::TestWithParam<std::string> {
       write_file(folder_ + "/" + source.name, source.text);
       names += " " + source.name;
     }
-    const auto command = fmt::format("cd '{0}' && '{1}/boot/ocamlrun' '{1}/boot/ocamlc' -nostdlib -I '{1}/boot' -c {2}{3} 2> all.lambda",
-                                     folder_, FLAMBDASCOPE_OCAML_TREE, GetParam(), names);
+    const auto command = fmt::format(
+        "cd '{0}' && '{1}/boot/ocamlrun' '{1}/boot/ocamlc' -nostdlib -I '{1}/boot' -c {2}{3} 2> all.lambda",
+        folder_, FLAMBDASCOPE_OCAML_TREE, GetParam(), names);
     EXPECT_EQ(std::system(command.c_str()), 0);  // NOLINT(cert-env33-c): the test wrote every word of it.
     std::vector<SourceFile> files{{folder_ + "/all.lambda", read_file(folder_ + "/all.lambda")}};
     add_sources_of_dumps(files);
@@ -65,7 +66,8 @@ TEST_P(RealDump, OfTwoUnitsRunsAndHasPlacesInTheirSources) {
        "  stop 0\n"},
   });
   ASSERT_TRUE(program.diagnostics.empty()) << format_diagnostic(program.diagnostics[0]);
-  const Diagnostic stop = run_capturing(shared_compiler().compile(program, {}), RunStage::simplified).result.problem;
+  const Diagnostic stop =
+      run_capturing(shared_compiler().compile(program, {}), RunStage::simplified).result.problem;
   EXPECT_EQ(stop.message, "The evaluator does not provide the external no_such_function.");
   const bool has_places = GetParam().starts_with("-g");
   EXPECT_EQ(stop.file, folder_ + (has_places ? "/main.ml" : "/all.lambda"));
