@@ -49,7 +49,8 @@ let hint ~given (source : Source.t) = function
       | Some other ->
           "\nHint: Files are linked in the order given. Put " ^ other.file ^ " before " ^ source.file ^ "."
       | None ->
-          "\nHint: Only the Stdlib is bundled. Give any other module as source, before this file.")
+          "\nHint: Only the Stdlib is bundled. Give any other module as source, before this file. For a \
+           project with libraries, open what its own compiler prints with -dlambda, as a .lambda file.")
   | _ -> ""
 
 let exception_ ~given source = function
