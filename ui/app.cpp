@@ -68,8 +68,7 @@ void add_presenting_state(Json& state, Session& session, const Preferences& pref
   state["playing"] = preferences.is_playing;
   state["text_size"] = std::lround(preferences.zoom * 100);
   state["high_contrast"] = preferences.high_contrast;
-  for (const char* list : {"lesson_text", "lesson_problem", "tooltip", "notice", "question", "earlier_work"})
-    state[list] = Json::array();
+  for (const char* list : {"lesson_text", "lesson_problem", "tooltip", "notice", "question", "earlier_work"}) state[list] = Json::array();
 }
 
 }  // namespace
@@ -88,13 +87,7 @@ class App::State {
           event.Type == ImGuiInputEventType_MousePos ? std::optional(ImGui::GetTime()) : std::nullopt;
     }
     is_dark = preferences.dark.value_or(platform.prefers_dark());
-    Context ui{session,
-               navigator,
-               files,
-               preferences,
-               palette(is_dark, preferences.high_contrast),
-               fonts,
-               platform.scale() * preferences.zoom,
+    Context ui{session, navigator, files, preferences, palette(is_dark, preferences.high_contrast), fonts, platform.scale() * preferences.zoom,
                is_dark};
     apply_style(ui.colours, ui.scale);
 
@@ -181,8 +174,7 @@ auto App::announcement() const -> std::string {
   if (session.recording() == nullptr) return "";
   if (session.guide.is_on_page(session)) return session.guide.page()->words();
   const Recording& recording = *session.recording();
-  return trace::text_of(recording.trace, recording[session.stepper()->step()].sentence,
-                        state_->preferences.detail);
+  return trace::text_of(recording.trace, recording[session.stepper()->step()].sentence, state_->preferences.detail);
 }
 
 auto App::state() const -> std::string {

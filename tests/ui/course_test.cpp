@@ -25,8 +25,7 @@ class CourseTest : public AppTest, public testing::WithParamInterface<size_t> {
     if (!page.stop || page.sort == LessonPage::Sort::question) return;
     EXPECT_EQ(state["rule"], info_of(page.stop->rule).name);
     for (const Section section : page.sections)
-      EXPECT_TRUE(state["widgets"].contains("section." + std::string(info_of(section).name)))
-          << info_of(section).name;
+      EXPECT_TRUE(state["widgets"].contains("section." + std::string(info_of(section).name))) << info_of(section).name;
   }
 };
 

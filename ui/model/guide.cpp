@@ -17,8 +17,7 @@ auto are_alike(const Options& a, const Options& b) -> bool { return describe(a) 
 }  // namespace
 
 void Guide::update(Session& session) {
-  if (std::exchange(read_revision_, session.workspace.revision()) != session.workspace.revision())
-    read(session);
+  if (std::exchange(read_revision_, session.workspace.revision()) != session.workspace.revision()) read(session);
   if (!lesson_ || session.is_compiling()) return;
   if (session.recording() == nullptr) {
     is_turning_ = false;

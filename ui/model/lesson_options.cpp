@@ -48,9 +48,8 @@ void disable(RuleSet& disabled, std::string_view names) {
 
 void set(Options& options, const std::string& flag, const std::string& value) {
   const auto parameters = all_inlining_parameters();
-  const auto parameter = std::ranges::find_if(parameters, [&](const InliningParameterInfo& info) {
-    return flag == "--inline-" + std::string(info.name);
-  });
+  const auto parameter = std::ranges::find_if(
+      parameters, [&](const InliningParameterInfo& info) { return flag == "--inline-" + std::string(info.name); });
   if (flag == "--width") {
     options.width = width_named(value);
   } else if (flag == "--disable") {

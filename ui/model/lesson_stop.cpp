@@ -74,8 +74,7 @@ auto find_step(const Recording& recording, const Stop& stop) -> trace::StepId {
     if (step.rule != stop.rule) continue;
     if (!stop.function.empty() && recording.name_of(step.function) != stop.function) continue;
     const size_t distance = stop.fragment.empty() ? 0 : occurrences.distance_to(step);
-    if (distance == SIZE_MAX || distance > best_distance || (distance == best_distance && !stop.is_last))
-      continue;
+    if (distance == SIZE_MAX || distance > best_distance || (distance == best_distance && !stop.is_last)) continue;
     if (!stop.words.empty() &&
         !trace::text_of(recording.trace, step.sentence, trace::Detail::plain).contains(stop.words))
       continue;

@@ -29,11 +29,8 @@ void put_old_versions_first(const Recording& recording, std::vector<Outline::Lin
     const auto newer = added.find(identity);
     if (lines[index].mark != Outline::Mark::removed || newer == added.end()) continue;
     const auto old = lines.begin() + static_cast<ptrdiff_t>(index);
-    const auto is_newer = [&](const Outline::Line& line) {
-      return recording[line.node].identity == identity;
-    };
-    std::rotate(std::find_if(lines.begin() + static_cast<ptrdiff_t>(newer->second), old, is_newer), old,
-                old + 1);
+    const auto is_newer = [&](const Outline::Line& line) { return recording[line.node].identity == identity; };
+    std::rotate(std::find_if(lines.begin() + static_cast<ptrdiff_t>(newer->second), old, is_newer), old, old + 1);
   }
 }
 

@@ -17,8 +17,7 @@ auto Canvas::draw_buttons(Context& ui, ImRect& header, ImVec2 size, ImVec2 view)
   if (button_right(ui, header,
                    {.name = prefix_ + "fit",
                     .icon = icon::fit,
-                    .help = "Fit the whole picture (8). Drag to pan, and scroll to zoom."}) ||
-      is_shortcut(ui, ImGuiKey_8)) {
+                    .help = "Fit the whole picture (8). Drag to pan, and scroll to zoom."}) || is_shortcut(ui, ImGuiKey_8)) {
     frame(size, view, smallest_zoom, 1.5F);
     is_steered = false;
   }
@@ -28,9 +27,8 @@ auto Canvas::draw_buttons(Context& ui, ImRect& header, ImVec2 size, ImVec2 view)
     if (button_right(ui, header, {.name = prefix_ + "zoom_out", .icon = icon::minus, .help = "Zoom out"}))
       zoom_about(view / 2, 0.8F);
   }
-  const bool is_pressed =
-      header.GetWidth() > ui.px(24) &&
-      button_right(ui, header, {.name = prefix_ + "svg", .icon = download_icon, .help = "Save as SVG"});
+  const bool is_pressed = header.GetWidth() > ui.px(24) &&
+         button_right(ui, header, {.name = prefix_ + "svg", .icon = download_icon, .help = "Save as SVG"});
   return is_pressed || is_shortcut(ui, prefix_.empty() ? ImGuiKey_6 : ImGuiKey_7);
 }
 
@@ -46,8 +44,7 @@ void Canvas::steer(Context& ui, const std::string& name, const ImRect& area) {
     is_steered = true;
   }
   if (ImGui::IsItemHovered()) {
-    // A wheel zooms, and so does a pinch, which the page sends only to an owner of the wheel. Two fingers
-    // pan.
+    // A wheel zooms, and so does a pinch, which the page sends only to an owner of the wheel. Two fingers pan.
     ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
     const bool zooms = io.KeyCtrl || io.MouseSource == ImGuiMouseSource_Mouse;
     if (zooms && io.MouseWheel != 0)

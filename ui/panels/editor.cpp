@@ -67,8 +67,7 @@ class Editor::Page {
     ImRect row(view_.Min.x, top_of(lines_), view_.Max.x, top_of(lines_ + 1));
     row.Max.x = row.Min.x + ui_.px(110);
     const bool is_pressed = claim(ui_, "notes", row);
-    if (ImGui::IsItemHovered())
-      ui_.explain("Edit the comments that make this file a lesson. They hold the answers.");
+    if (ImGui::IsItemHovered()) ui_.explain("Edit the comments that make this file a lesson. They hold the answers.");
     put_left(row, ui_.icons(12), ui_.colours.faint, icon::closed, ui_.px(6));
     draw_text(row, ui_.sans(14), ui_.colours.faint, "Lesson notes");
     return is_pressed;
@@ -250,8 +249,7 @@ auto Editor::fold_notes(const Context& ui, const Document& document) -> size_t {
     widest_code_ = notes_ < buffer.text().size() ? widest_code(buffer) : 0;
   }
   const bool is_in_notes = ui.session.keys == Keys::editor && buffer.caret() >= notes_;
-  const bool is_at_fault = ui.session.first_error() != nullptr &&
-                           ui.session.first_error()->file == document.name &&
+  const bool is_at_fault = ui.session.first_error() != nullptr && ui.session.first_error()->file == document.name &&
                            ui.session.first_error()->extent.line > buffer.line_of(notes_);
   if (notes_ == buffer.text().size() || is_in_notes || is_at_fault || buffer.line_of(notes_) == 0 ||
       buffer.column_of(notes_) > 0)
@@ -262,8 +260,8 @@ auto Editor::fold_notes(const Context& ui, const Document& document) -> size_t {
 // The caret when it has moved, and otherwise the step or the selection when that has.
 auto Editor::range_to_show(Context& ui, const Document& document) -> std::optional<ByteRange> {
   Session& session = ui.session;
-  const MarksKey key{
-      ui.moment(), session.selection(), document.id, document.buffer.revision(), session.checks(), ui.scale};
+  const MarksKey key{ui.moment(), session.selection(), document.id, document.buffer.revision(),
+                     session.checks(), ui.scale};
   const MarksKey old = std::exchange(key_, key);
   if (old != key) marks_ = marks_in(session, document);
   const size_t caret = document.buffer.caret();

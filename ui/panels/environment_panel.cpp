@@ -41,7 +41,8 @@ auto link_width(const Context& ui, trace::StepId step) -> float {
   return text_width(ui.sans(13), std::to_string(step.index)) + ui.px(6);
 }
 
-void draw_unchanged(Context& ui, std::span<const trace::VersionId> facts, ImRect& rest, const ImRect& view) {
+void draw_unchanged(Context& ui, std::span<const trace::VersionId> facts, ImRect& rest,
+                    const ImRect& view) {
   const Recording& recording = *ui.session.recording();
   const float height = ui.row_height();
   const ImRect all = cut_top(rest, height * static_cast<float>(facts.size()));
@@ -97,8 +98,7 @@ void EnvironmentPanel::draw(Context& ui, ImRect area) {
   visible_changes_.clear();
   if (ui.session.recording() == nullptr) return;
   const Navigator& navigator = ui.navigator;
-  const bool is_filtering =
-      navigator.mode == Navigator::Mode::fact_filter || !navigator.fact_filter.text().empty();
+  const bool is_filtering = navigator.mode == Navigator::Mode::fact_filter || !navigator.fact_filter.text().empty();
   if (is_filtering || (!ui.is_cramped() && ui.session.guide.page() == nullptr))
     draw_tools(ui, inset(cut_top(area, ui.px(32)), ui.px(6, 3)));
   const bool has_moved = follow(ui);
@@ -160,9 +160,8 @@ void EnvironmentPanel::draw_section(Context& ui, const FactSection& section, ImR
   const bool is_changed = !section.changed.empty();
   const bool is_featured = std::ranges::count(featured_, section.section) > 0;
   const bool is_quiet = !featured_.empty() && !is_featured && !is_unfolded;
-  const size_t facts = is_unfolded   ? section.unchanged.size()
-                       : is_featured ? std::min(section.unchanged.size(), featured_facts)
-                                     : 0;
+  const size_t facts = is_unfolded ? section.unchanged.size()
+                       : is_featured ? std::min(section.unchanged.size(), featured_facts) : 0;
   ImRect title = cut_top(rest, ui.px(24));
   if (claim(ui, "section." + std::string(info.name), title) && unfolded_.erase(section.section) == 0)
     unfolded_.insert(section.section);
@@ -174,8 +173,7 @@ void EnvironmentPanel::draw_section(Context& ui, const FactSection& section, ImR
   const ImRect handle = cut_left(title, ui.px(16));
   if (is_quiet) {
     draw_centred(handle, ui.icons(), ui.colours.faint, icon::closed);
-    if (is_changed)
-      put_right(title, ui.sans(14), ui.colours.faint, plural(section.changed.size(), "change"), ui.px(6));
+    if (is_changed) put_right(title, ui.sans(14), ui.colours.faint, plural(section.changed.size(), "change"), ui.px(6));
     draw_text(title, ui.sans(15), ui.colours.muted, info.title);
     return;
   }

@@ -80,8 +80,7 @@ void draw_note(Context& ui, const char* name, const ImRect& area, std::span<cons
 void draw_dots(Context& ui, ImRect& bar) {
   Guide& guide = ui.session.guide;
   const auto& pages = guide.lesson()->pages;
-  const auto count =
-      pages.size() - static_cast<size_t>(std::ranges::count(pages, Sort::answer, &LessonPage::sort));
+  const auto count = pages.size() - static_cast<size_t>(std::ranges::count(pages, Sort::answer, &LessonPage::sort));
   const float width = ui.px(16) * static_cast<float>(count);
   if (width > bar.GetWidth() * 0.45F) return;
   ImRect row = cut_right(bar, width + ui.px(8));
@@ -91,8 +90,7 @@ void draw_dots(Context& ui, ImRect& bar) {
     const ImRect cell = cut_left(row, ui.px(16));
     if (claim(ui, fmt::format("page.{}", index), cell)) guide.turn_to(ui.session, index);
     ImDrawList* canvas = ImGui::GetWindowDrawList();
-    if (index <= now)
-      canvas->AddCircleFilled(cell.GetCenter(), ui.px(index == now ? 6 : 4), ui.colours.accent);
+    if (index <= now) canvas->AddCircleFilled(cell.GetCenter(), ui.px(index == now ? 6 : 4), ui.colours.accent);
     if (index > now) canvas->AddCircle(cell.GetCenter(), ui.px(4), ui.colours.faint, 0, ui.px(1));
   }
 }
@@ -105,8 +103,7 @@ void draw_header(Context& ui, ImRect bar) {
   const Sort sort = guide.page()->sort;
   const bool is_last = guide.page_number() + 1 == lesson.pages.size();
   const bool closes = button_right(
-      ui, bar,
-      {.name = "lesson.close", .icon = icon::cross, .help = "Put the lesson away, and show every panel"});
+      ui, bar, {.name = "lesson.close", .icon = icon::cross, .help = "Put the lesson away, and show every panel"});
   bar.Max.x -= ui.px(4);
   const bool goes_on = draw_button(ui, cut_right(bar, ui.px(124)),
                                    {.name = "lesson.next",
@@ -164,8 +161,7 @@ void draw_trouble(Context& ui, ImRect& area) {
   if (trouble.empty()) return;
   const Rescale chrome(ui, ui.chrome_scale());
   const trace::Runs runs{{trouble}};
-  const RunStyle style{
-      .code = ui.sans(), .line_height = ui.px(20), .max_lines = 2, .colour = ui.colours.removed};
+  const RunStyle style{.code = ui.sans(), .line_height = ui.px(20), .max_lines = 2, .colour = ui.colours.removed};
   const float width = area.GetWidth() - ui.px(22);
   ImRect row = cut_bottom(area, measure_runs(runs, width, style).size.y);
   draw_text(cut_left(row, ui.px(22)), ui.icons(), ui.colours.removed, icon::warning);
@@ -185,9 +181,7 @@ void draw_lesson_card(Context& ui, ImRect area) {
   area.Min.y += std::round(6 * unit);
   draw_trouble(ui, area);
   const LessonPage& page = *ui.session.guide.page();
-  draw_note(ui, "lesson", area,
-            paragraphs_of(page.sort == Sort::title ? directions : std::string_view(page.text),
-                          page.sort == Sort::question ? page.question : ""));
+  draw_note(ui, "lesson", area, paragraphs_of(page.sort == Sort::title ? directions : std::string_view(page.text), page.sort == Sort::question ? page.question : ""));
   draw_header(ui, header);
 }
 
@@ -223,8 +217,7 @@ void draw_welcome(Context& ui, ImRect area) {
                    .look = Button::Look::primary}))
     ui.files.keeper.open_files(std::vector(lessons.front().files));
   bar.Min.x += ui.px(8);
-  const Button keys{
-      .name = "welcome.keys", .icon = icon::keyboard, .label = "Keys", .look = Button::Look::framed};
+  const Button keys{.name = "welcome.keys", .icon = icon::keyboard, .label = "Keys", .look = Button::Look::framed};
   if (bar.GetWidth() > button_width(ui, keys) && button_left(ui, bar, keys))
     ui.navigator.mode = Navigator::Mode::help;
 }

@@ -40,8 +40,7 @@ auto built_in_lessons() -> const std::vector<CourseEntry>& {
 
 auto next_lesson(const Session& session) -> const CourseEntry* {
   for (const auto* lessons : {&session.course_lessons(), &built_in_lessons()}) {
-    const auto open =
-        std::ranges::find_if(*lessons, [&](const auto& entry) { return is_open(session, entry); });
+    const auto open = std::ranges::find_if(*lessons, [&](const auto& entry) { return is_open(session, entry); });
     if (open != lessons->end()) return open + 1 == lessons->end() ? nullptr : &open[1];
   }
   return nullptr;
@@ -97,8 +96,7 @@ void LessonMenu::draw_course(Context& ui, Menu& menu, std::string_view heading,
   const ImVec2 cell(std::floor(table.GetWidth() / static_cast<float>(columns)), ui.px(30));
   for (size_t index = 0; index < lessons.size(); ++index) {
     const size_t column = index / rows;
-    const ImVec2 corner =
-        table.Min + cell * ImVec2(static_cast<float>(column), static_cast<float>(index % rows));
+    const ImVec2 corner = table.Min + cell * ImVec2(static_cast<float>(column), static_cast<float>(index % rows));
     ImRect row(corner, corner + cell);
     const bool is_current = is_open(ui.session, lessons[index]);
     if (is_current && ImGui::IsWindowAppearing()) cursor_ = first + index;

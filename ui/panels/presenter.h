@@ -10,8 +10,7 @@ inline constexpr std::array text_sizes = {75, 90, 100, 115, 130, 150, 175, 200, 
 inline constexpr float slowest_pace = 0.25F;
 inline constexpr float fastest_pace = 16;
 // In the order of their keys, from 1.
-inline constexpr std::array numbered_panes = {Pane::source, Pane::tree, Pane::graph, Pane::environment,
-                                              Pane::run};
+inline constexpr std::array numbered_panes = {Pane::source, Pane::tree, Pane::graph, Pane::environment, Pane::run};
 
 void change_text_size(Preferences& preferences, bool larger);
 void toggle_enlarged(Preferences& preferences, Pane pane);

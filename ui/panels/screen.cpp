@@ -65,8 +65,7 @@ auto Screen::split(Context& ui, ImRect& area, const Divider& divider) -> ImRect 
   }
   if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1))
     shares[divider.name] = (ImGui::GetMousePos()[divider.axis] - start - gap / 2) / length;
-  if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
-    shares.erase(divider.name);
+  if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) shares.erase(divider.name);
   return first;
 }
 
@@ -151,8 +150,7 @@ void Screen::draw_step(Context& ui, ImRect area, bool is_whole) {
 void Screen::draw_panes(Context& ui, ImRect area) {
   const size_t count = panels_that_fit(ui, area);
   if (count == 1) return draw_pane(ui, needs_source(ui) ? Pane::source : Pane::tree, area);
-  const float share =
-      std::clamp(source_width(ui, usual_columns) / area.GetWidth(), 0.3F, count > 2 ? 0.4F : 0.5F);
+  const float share = std::clamp(source_width(ui, usual_columns) / area.GetWidth(), 0.3F, count > 2 ? 0.4F : 0.5F);
   ImRect left = split(ui, area, {"divider.source", ImGuiAxis_X, share, 200, count > 2 ? 420.0F : 200.0F});
   if (const auto height = ReportPanel::usual_height(ui)) {
     const float usual = 1 - ui.px(*height) / left.GetHeight();
@@ -174,9 +172,8 @@ void Screen::draw_panes(Context& ui, ImRect area) {
   // Terms and graphs are both tall and narrow, so they stand side by side where there is room.
   const bool is_wide = area.GetWidth() > std::min(ui.px(700), 1.5F * area.GetHeight());
   ImRect middle = split(ui, area, {"divider.environment", ImGuiAxis_X, is_wide ? 0.69F : 0.62F, 240, 170});
-  tree.draw(ui,
-            split(ui, middle,
-                  {"divider.tree", is_wide ? ImGuiAxis_X : ImGuiAxis_Y, is_wide ? 0.56F : 0.52F, 110, 110}));
+  tree.draw(ui, split(ui, middle,
+                      {"divider.tree", is_wide ? ImGuiAxis_X : ImGuiAxis_Y, is_wide ? 0.56F : 0.52F, 110, 110}));
   graph.draw(ui, middle);
   draw_facts(ui, area);
 }

@@ -12,8 +12,7 @@ auto flag_in(const Json& settings, const char* key) -> std::optional<bool> {
   return found != settings.end() && found->is_boolean() ? std::optional(found->get<bool>()) : std::nullopt;
 }
 
-auto number_in(const Json& settings, const std::string& key, float least, float most)
-    -> std::optional<float> {
+auto number_in(const Json& settings, const std::string& key, float least, float most) -> std::optional<float> {
   const auto found = settings.find(key);
   if (found == settings.end() || !found->is_number() || *found < least || *found > most) return std::nullopt;
   return found->get<float>();

@@ -89,7 +89,8 @@ void StepCard::draw(Context& ui, ImRect area) {
     fragments_ = trace::fragments_of(recording->trace, moment_.step, most_rows);
     reasons_ = recording->history.reasons(moment_.step);
   }
-  if (moment_.in_question) return draw_centred(area, ui.bold(26), ui.colours.muted, "What happens next?");
+  if (moment_.in_question)
+    return draw_centred(area, ui.bold(26), ui.colours.muted, "What happens next?");
   if (area.GetWidth() < ui.px(640)) return draw_words(ui, area);
   if (table.follow(ui)) {
     table.draw(ui, cut_right(area, std::round(area.GetWidth() * 0.58F)));
@@ -155,10 +156,8 @@ void StepCard::draw_words(Context& ui, ImRect area) const {
          faded(ui.colours.accent, 0.5F));
   }
   const trace::Runs explanation{{std::string(rule.explanation)}};
-  const RunStyle small{
-      .code = ui.sans(15), .line_height = ui.px(20), .max_lines = 9, .colour = ui.colours.muted};
-  if (reasons_.empty() && ui.session.guide.page() == nullptr &&
-      measure_runs(explanation, area.GetWidth(), small).size.y <= area.GetHeight())
+  const RunStyle small{.code = ui.sans(15), .line_height = ui.px(20), .max_lines = 9, .colour = ui.colours.muted};
+  if (reasons_.empty() && ui.session.guide.page() == nullptr && measure_runs(explanation, area.GetWidth(), small).size.y <= area.GetHeight())
     draw_runs(ui, explanation, area.Min, area.GetWidth(), small);
 }
 

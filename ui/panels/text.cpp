@@ -175,8 +175,7 @@ class TermMarker {
     const float dot = std::max(1.0F, ui_.px(1.5F));
     for (int index = 0; static_cast<float>(index) * 3 * dot < part.GetWidth(); ++index) {
       const ImVec2 corner = ImFloor({part.Min.x + static_cast<float>(index) * 3 * dot, part.Max.y - 2 * dot});
-      ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(dot, dot),
-                                                faded(ui_.colours.faint, 0.7F));
+      ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(dot, dot), faded(ui_.colours.faint, 0.7F));
     }
   }
 

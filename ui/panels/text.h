@@ -21,7 +21,7 @@ struct RunStyle {
   float hanging_indent = 0;
   ImU32 colour = 0;  // For all of it, in place of its inks.
   bool is_struck = false;
-  bool is_live = true;       // Names can be picked, terms are explained, and cut text shows whole on hover.
+  bool is_live = true;  // Names can be picked, terms are explained, and cut text shows whole on hover.
   bool marks_terms = false;  // The first use of each term of the glossary is underlined.
 };
 

@@ -34,22 +34,17 @@ void draw_buttons(Context& ui, ImRect& bar, Stepper& stepper) {
     ui.session.advance(-1);
   // In a lesson, the button that stands out is the one that turns the page.
   const bool leads = ui.session.guide.page() == nullptr;
-  if (pressed(leads ? 60 : 44,
-              {.name = "next",
-               .icon = icon::right,
-               .help = "Next step (→)",
-               .look = leads ? Look::primary : Look::framed},
+  if (pressed(leads ? 60 : 44, {.name = "next", .icon = icon::right, .help = "Next step (→)", .look = leads ? Look::primary : Look::framed},
               can_go_on))
     ui.session.advance(1);
   if (pressed(32, {.name = "last", .icon = icon::last, .help = "Last step (End)"}, can_go_on))
     stepper.seek(stepper.stops().back());
   const bool is_playing = ui.preferences.is_playing;
-  if (pressed(
-          32,
-          {.name = "play",
-           .icon = is_playing ? icon::pause : icon::play,
-           .help = is_playing ? "Pause (Space)" : "Play the steps (Space). The View menu sets the speed."},
-          true))
+  if (pressed(32,
+              {.name = "play",
+               .icon = is_playing ? icon::pause : icon::play,
+               .help = is_playing ? "Pause (Space)" : "Play the steps (Space). The View menu sets the speed."},
+              true))
     toggle_playing(ui);
 }
 

@@ -104,13 +104,12 @@ void draw_compilation(Context& ui, ImRect bar, bool is_roomy) {
     ui.session.set_options(*options);
   bar.Min.x += ui.px(6);
   const bool has_word = bar.GetWidth() > ui.px(210);
-  if (button_left(
-          ui, bar,
-          {.name = "compare",
-           .icon = has_word ? "" : columns_icon,
-           .label = has_word ? "Compare" : "",
-           .help = "Compare with another width, level, rule or setting",
-           .look = ui.preferences.enlarged == Pane::compare ? Button::Look::primary : Button::Look::framed}))
+  if (button_left(ui, bar,
+                  {.name = "compare",
+                   .icon = has_word ? "" : columns_icon,
+                   .label = has_word ? "Compare" : "",
+                   .help = "Compare with another width, level, rule or setting",
+                   .look = ui.preferences.enlarged == Pane::compare ? Button::Look::primary : Button::Look::framed}))
     toggle_enlarged(ui.preferences, Pane::compare);
   bar.Min.x += ui.px(6);
   choose_function(ui, cut_left(bar, std::clamp(bar.GetWidth() - ui.px(6), ui.px(30), ui.px(160))));

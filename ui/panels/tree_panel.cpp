@@ -117,8 +117,7 @@ void TreePanel::draw_lines(Context& ui, const ScrollArea& scrolling) {
                scrolling.origin.y + tops_[index + 1]);
     ui.widgets.emplace_back("row." + std::to_string(visible_rows_.size()), row);
     const auto old = old_tops_.find((*ui.session.recording())[outline_.lines()[index].node].identity);
-    if (old != old_tops_.end())
-      row.TranslateY(std::round(left * std::clamp(old->second - top, -height, height)));
+    if (old != old_tops_.end()) row.TranslateY(std::round(left * std::clamp(old->second - top, -height, height)));
     draw_line(ui, index, row);
     if (old == old_tops_.end() && left > 0) fill(row, faded(ui.colours.panel, left));
   }
@@ -147,8 +146,7 @@ void TreePanel::choose_view(Context& ui, ImRect& header) {
        .help = "The program after the last step, as OxCaml would dump it"},
   }};
   if (is_shortcut(ui, ImGuiKey_Y))
-    view_ =
-        static_cast<View>((std::to_underlying(view_) + (ImGui::GetIO().KeyShift ? 3U : 1U)) % views.size());
+    view_ = static_cast<View>((std::to_underlying(view_) + (ImGui::GetIO().KeyShift ? 3U : 1U)) % views.size());
   const Button button{.name = "term_view",
                       .label = views[std::to_underlying(view_)].label,
                       .help = "Outline, tree, Lambda or final Fexpr",

@@ -12,16 +12,13 @@ namespace flambdascope::ui {
 namespace {
 
 // A value between two buttons. Gives -1 or 1 if one was pressed, and otherwise 0.
-auto adjust(Context& ui, Menu& menu, const std::string& name, std::string_view label, std::string_view value)
-    -> int {
+auto adjust(Context& ui, Menu& menu, const std::string& name, std::string_view label, std::string_view value) -> int {
   ImRect row = inset(menu.next_row(ui.px(32)), ui.px(4, 2));
   ImRect room = cut_right(row, ui.px(124));
   row.Min.x += ui.px(26);
   draw_text(row, ui.sans(), ui.colours.text, label);
-  const bool less =
-      button_left(ui, room, {.name = name + ".less", .icon = icon::minus, .look = Button::Look::framed});
-  const bool more =
-      button_right(ui, room, {.name = name + ".more", .icon = icon::plus, .look = Button::Look::framed});
+  const bool less = button_left(ui, room, {.name = name + ".less", .icon = icon::minus, .look = Button::Look::framed});
+  const bool more = button_right(ui, room, {.name = name + ".more", .icon = icon::plus, .look = Button::Look::framed});
   draw_centred(room, ui.sans(), ui.colours.text, value);
   return int{more} - int{less};
 }
@@ -48,11 +45,9 @@ void offer_steps(Context& ui, Menu& menu) {
 }
 
 void offer_panes(Context& ui, Menu& menu) {
-  constexpr std::array titles = {"Source", "Term", "Continuations", "Environment",
-                                 "Output, Explain, Inlining"};
+  constexpr std::array titles = {"Source", "Term", "Continuations", "Environment", "Output, Explain, Inlining"};
   const auto offer = [&](Pane pane, const std::string& name, std::string_view title, std::string_view key) {
-    if (!menu.item(
-            {.name = "alone." + name, .icon = tick_if(ui.preferences.enlarged == pane), .label = title}, key))
+    if (!menu.item({.name = "alone." + name, .icon = tick_if(ui.preferences.enlarged == pane), .label = title}, key))
       return;
     toggle_enlarged(ui.preferences, pane);
     ImGui::CloseCurrentPopup();
@@ -74,8 +69,7 @@ void draw_view_menu(Context& ui, ImRect& bar) {
   Menu menu(ui, "view", anchor, ui.px(300));
   if (!menu) return;
   Preferences& preferences = ui.preferences;
-  if (const int way =
-          adjust(ui, menu, "size", "Text size (Z)", fmt::format("{:.0f}%", preferences.zoom * 100)))
+  if (const int way = adjust(ui, menu, "size", "Text size (Z)", fmt::format("{:.0f}%", preferences.zoom * 100)))
     change_text_size(preferences, way > 0);
   if (const int way = adjust(ui, menu, "pace", "Autoplay speed", fmt::format("{:g} / s", preferences.pace)))
     preferences.pace = std::clamp(std::ldexp(preferences.pace, way), slowest_pace, fastest_pace);
