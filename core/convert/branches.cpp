@@ -45,13 +45,15 @@ class Branches {
     const auto& form = to_.source().nodes[body].form;
     const bool is_trivial =
         std::holds_alternative<lambda::Var>(form) || integer_literal(to_, body) != nullptr;
+    const Origin here = to_.origin;
     if (is_trivial && to_.is_at_same_depth(destination_.cont)) {
-      const Origin here = to_.origin;
       const Simple value = convert(to_, body).run();
       to_.origin = here;
       return to_.jump_to(destination_.cont, {&value, 1});
     }
+    to_.move_to(to_.source().nodes[body]);
     pending_.emplace_back(to_.bind(name, entries), body);
+    to_.origin = here;
     return to_.jump_to(pending_.back().first);
   }
 
@@ -93,6 +95,7 @@ void switch_on(Converter& to, const lambda::Switch& term, Simple scrutinee, bool
 
   // A switch has no default, so each value that the type allows gets an arm.
   if (otherwise) {
+    to.count_default_arms(count - size_of(arms));
     std::vector<bool> is_listed(count);
     for (const Arm& arm : arms) is_listed[static_cast<size_t>(arm.discriminant)] = true;
     for (uint32_t key = 0; key < count; ++key) {

@@ -24,6 +24,7 @@ class Substitution {
   void write() {
     for (ExprId id = renaming_.body().expr; id; id = next_handler()) {
       const Expr& expr = terms_[id];
+      to_.count_inlined_statements(expr.statements.size + 1);
       for (const Statement& statement : terms_[expr.statements]) write(renaming_(statement));
       Terminator terminator = renaming_(expr.terminator);
       map_operands(terms_, terminator, [this](Simple operand) { return substitute(operand); });

@@ -1,9 +1,14 @@
 #include "convert/converter.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace flambdascope {
 namespace {
+
+constexpr uint64_t most_inlined_statements = 1'000'000;
+constexpr uint64_t most_default_arms = 4'000'000;
 
 auto import_spans(Terms& terms, const lambda::Unit& source) -> SpanId {
   const SpanId first = terms.next_id<Span>();
@@ -76,6 +81,18 @@ auto Converter::new_continuation(std::string_view name) -> ContId {
 
 void Converter::refuse(std::string message) {
   throw InputError(diagnostic_at(terms_, origin.span, std::move(message)));
+}
+
+void Converter::count_inlined_statements(uint32_t count) {
+  inlined_statements_ += count;
+  if (inlined_statements_ > most_inlined_statements)
+    refuse(fmt::format("Inlining has grown this unit past the limit of {} statements", most_inlined_statements));
+}
+
+void Converter::count_default_arms(uint32_t count) {
+  default_arms_ += count;
+  if (default_arms_ > most_default_arms)
+    refuse(fmt::format("The defaults of this unit's matches stand for more than the limit of {} cases", most_default_arms));
 }
 
 auto Converter::bind(Handler handler, Entries entries, std::span<const VarId> params, bool recursive)

@@ -105,6 +105,10 @@ class Converter final : public Builder {
   // Sends a value on, if it has somewhere to go.
   auto deliver(Simple value, const Destination& destination) -> Simple;
 
+  // These refuse a unit that grows past a limit in a way that its text does not show.
+  void count_inlined_statements(uint32_t count);
+  void count_default_arms(uint32_t count);
+
   auto body() -> OpenBody& { return bodies.back(); }
   auto reachable() -> bool { return body().builder.reachable(); }
   auto runs_once() -> bool { return bodies.size() == 1 && body().loop_depth == 0; }
@@ -157,6 +161,8 @@ class Converter final : public Builder {
   SpanId first_span_;
   SubkindId first_subkind_;
   SideTable<ContId, Label> labels_;
+  uint64_t inlined_statements_ = 0;
+  uint64_t default_arms_ = 0;
 };
 
 using Conversion = Recursion<Simple>;

@@ -16,12 +16,12 @@ auto FormReader::sequence() -> Reading {
   co_return rest;
 }
 
-auto FormReader::conditional() -> Reading {
+auto FormReader::conditional(PlaceId place) -> Reading {
   If form{};
   form.condition = co_await expression();
   form.then = co_await expression();
   form.otherwise = co_await expression();
-  co_return close(form, place_of(form.condition));
+  co_return close(form, place ? place : place_of(form.condition));
 }
 
 auto FormReader::try_with() -> Reading {

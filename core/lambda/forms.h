@@ -24,7 +24,7 @@ class FormReader {
   virtual auto binder() -> IdentId = 0;
 
   auto sequence() -> Reading;
-  auto conditional() -> Reading;
+  auto conditional(PlaceId place = {}) -> Reading;  // With no place, it has its condition's.
   auto try_with() -> Reading;
   auto while_loop() -> Reading;
   auto assign() -> Reading;

@@ -61,7 +61,7 @@ class Reader final : FormReader {
     const auto head = scanner_.adjacent_word();
     if (const auto* syntax = find_primitive(head)) return operation(start, *syntax);
     if (head == "apply") return apply();
-    if (head == "if") return conditional();
+    if (head == "if") return conditional(place());
     if (head == "let") return let();
     if (head == "function") return function(opening);
     if (head == "seq") return sequence();

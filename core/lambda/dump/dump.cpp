@@ -63,6 +63,12 @@ void name_the_rest(std::vector<DumpedUnit>& units, std::string_view default_name
   }
 }
 
+auto empty_unit(const Dump& dump) -> Unit {
+  Unit unit{.name = std::string(dump.default_name), .file = std::string(dump.file), .is_foreign = true};
+  unit.body = Maker(unit).operation({.op = Op::make_block}, {});
+  return unit;
+}
+
 [[noreturn]] void refuse_for_no_unit(const Dump& dump) {
   const bool is_binary = dump.text.find('\0') != std::string_view::npos;
   throw InputError(
@@ -81,11 +87,14 @@ auto read_dump(const Dump& dump) -> std::vector<DumpedUnit> {
   std::vector<DumpedUnit> units;
   std::string announced;
   // ocamlopt prints a unit that defines nothing as `0`.
-  const bool is_empty_unit = trimmed(lines.text()) == "0";
+  if (const std::string_view all = trimmed(lines.text()); all.empty() || all == "0") {
+    units.push_back({all, empty_unit(dump)});
+    return units;
+  }
   for (std::string_view rest = lines.text(); !rest.empty();) {
     const size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
     const std::string_view line = trimmed(rest.substr(0, length));
-    if (!starts_unit(line) && !(is_empty_unit && line == "0")) {
+    if (!starts_unit(line)) {
       follow_chatter(line, announced);
       rest.remove_prefix(length);
       continue;

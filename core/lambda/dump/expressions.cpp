@@ -1,4 +1,6 @@
 // A dump's names and binding forms, and the dispatch over all its forms.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -7,6 +9,9 @@
 
 namespace flambdascope::lambda {
 namespace {
+
+// Each letrec of values looks through all that lies within them.
+constexpr uint32_t deepest_letrec = 250;
 
 auto is_written_in_source(std::string_view name) -> bool {
   constexpr std::array invented =
@@ -203,7 +208,8 @@ auto DumpReader::let_rec(Scanner::Mark opening) -> Reading {
   std::vector<IdentId> idents;
   std::vector<NodeId> values;
   scanner_.expect('(');
-  ++open_letrecs_;
+  if (++open_letrecs_ > deepest_letrec)
+    scanner_.fail_at(opening, fmt::format("Recursive definitions are nested more than {} deep here.", deepest_letrec));
   while (!scanner_.accept(')')) {
     idents.push_back(scopes_.claim_variable(opening, binder()));
     const NodeId value = co_await expression();

@@ -25,6 +25,8 @@ type t =
     (* A literal's place, and then those of the blocks around it. *)
     literals : (Asttypes.constant, Location.t list) Physical_table.t;
     wide_patterns : (int, Location.t) Hashtbl.t;
+    (* Where each variable is the whole condition of an [if], in the order of the source. *)
+    tests : Location.t Queue.t Ident.Tbl.t;
     mutable enclosing_blocks : Location.t list;
     (* False where a variable may hold a stand-in: in a recursive value, or for a class's own variables. *)
     mutable types_hold : bool
@@ -135,6 +137,13 @@ let add_primitive facts place use =
       | _ -> ())
   | _ -> ()
 
+let add_test facts expression =
+  match expression.exp_desc with
+  | Texp_ifthenelse ({ exp_desc = Texp_ident (Pident id, _, _); exp_loc; _ }, _, _) ->
+      if not (Ident.Tbl.mem facts.tests id) then Ident.Tbl.add facts.tests id (Queue.create ());
+      Queue.add exp_loc (Ident.Tbl.find facts.tests id)
+  | _ -> ()
+
 let visit_expression facts expression =
   let site = add_at facts.sites expression.exp_loc in
   match expression.exp_desc with
@@ -195,6 +204,7 @@ let iterator facts =
         visit_pattern facts pattern);
     expr =
       (fun self expression ->
+        add_test facts expression;
         let outer = facts.enclosing_blocks in
         facts.enclosing_blocks <- blocks_around facts expression;
         (match expression.exp_desc with
@@ -235,6 +245,7 @@ let collect structure =
       unary_functions = Physical_table.create ();
       literals = Physical_table.create ();
       wide_patterns = Hashtbl.create 1;
+      tests = Ident.Tbl.create 16;
       enclosing_blocks = [];
       types_hold = true
     }
@@ -252,6 +263,8 @@ let scrutinee facts = find_at facts.scrutinees
 
 let unary_function facts place =
   find_at facts.unary_functions place |> Option.map (fun ((lazy param), (lazy result)) -> (param, result))
+
+let take_test facts id = Option.bind (Ident.Tbl.find_opt facts.tests id) Queue.take_opt
 
 let literal_place facts constant =
   let rec search depth : Lambda.structured_constant -> _ = function

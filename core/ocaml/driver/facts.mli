@@ -32,4 +32,7 @@ val scrutinee : t -> Lambda.scoped_location -> Type_shape.t Lazy.t option
 (** The shapes of the argument and the result of the one-parameter function at this location. *)
 val unary_function : t -> Lambda.scoped_location -> (Type_shape.t * Type_shape.t) option
 
+(** The place of the next [if] that tests this variable alone. Lambda gives a variable none. *)
+val take_test : t -> Ident.t -> Location.t option
+
 val literal_place : t -> Lambda.structured_constant -> Location.t option

@@ -243,6 +243,7 @@ let rec expression out depth lambda =
           in_scope out [ id ] [ binder out id no_shape ] (fun () -> operands [ handler ]))
   | Lifthenelse (condition, if_true, if_false) ->
       form "if" Loc_unknown (fun () ->
+          (match condition with Lvar id -> Option.iter (place out) (Facts.take_test out.facts id) | _ -> ());
           operands [ condition ];
           List.iter line [ if_true; if_false ])
   | Lsequence _ ->

@@ -272,7 +272,7 @@ TEST(Dump, NamesTheFaultAndItsPlace) {
     EXPECT_THAT(error.message, HasSubstr(message)) << body;
     EXPECT_EQ(std::pair(error.extent.line, error.extent.column), std::pair(2U, column)) << body;
   }
-  EXPECT_THAT(error_in("").message, HasSubstr("2> a.lambda"));
+  EXPECT_THAT(error_in("Done: 100%").message, HasSubstr("2> a.lambda"));
   EXPECT_THAT(error_in(std::string_view("(\0l\0e\0t\0", 8)).message, HasSubstr("UTF-16"));
 }
 
@@ -280,6 +280,32 @@ TEST(Dump, TakesTextAsEditorsSaveIt) {
   std::string saved = "\xef\xbb\xbf";
   for (const char c : std::string(stores).append(user)) saved += c == '\n' ? "\r\n\t" : std::string(1, c);
   EXPECT_EQ(status_of(read_program(saved, "Lecture 1 (copy).LAMBDA")), 46);
+}
+
+TEST(Dump, AnEmptyFileIsAnEmptyUnit) {
+  for (const auto* const text : {"", "\r\n", "0\n"}) EXPECT_EQ(status_of(read_program(text, "m.lambda")), 0);
+}
+
+TEST(Dump, RefusesWhatGrowsPastALimit) {
+  const auto refusal = [](const std::string& bindings, Level level) -> std::string {
+    try {
+      shared_compiler().compile(read_program("(let (" + bindings + ") (makeblock 0))", "m.lambda"), {.level = level});
+    } catch (const std::exception& error) {
+      return error.what();
+    }
+    return "";
+  };
+  std::string doubling = "f/0 = (function x/0 always_inline (opaque x/0))";
+  std::string sparse;
+  std::string nested = "x/0 = ";
+  for (int i = 1; i < 300; ++i) {
+    doubling += fmt::format(" f/{} = (function x/0 always_inline (apply f/{1} (apply f/{1} x/0)))", i, i - 1);
+    sparse += " x/0 = (switch (opaque 0) case int 0: 0 case int 65536: 1 default: 2)";
+    nested += "(letrec (x/0 ";
+  }
+  EXPECT_THAT(refusal(doubling, Level::classic), HasSubstr("limit of 1000000 statements"));
+  EXPECT_THAT(refusal(sparse, Level::o3), HasSubstr("limit of 4000000 cases"));
+  EXPECT_THAT(refusal(nested, Level::o3), HasSubstr("more than 250 deep"));
 }
 
 TEST(Dump, DamagedTextIsRefusedOrCompilesToSoundTerms) {
