@@ -86,13 +86,15 @@ void Converter::refuse(std::string message) {
 void Converter::count_inlined_statements(uint32_t count) {
   inlined_statements_ += count;
   if (inlined_statements_ > most_inlined_statements)
-    refuse(fmt::format("Inlining has grown this unit past the limit of {} statements", most_inlined_statements));
+    refuse(
+        fmt::format("Inlining has grown this unit past the limit of {} statements", most_inlined_statements));
 }
 
 void Converter::count_default_arms(uint32_t count) {
   default_arms_ += count;
   if (default_arms_ > most_default_arms)
-    refuse(fmt::format("The defaults of this unit's matches stand for more than the limit of {} cases", most_default_arms));
+    refuse(fmt::format("The defaults of this unit's matches stand for more than the limit of {} cases",
+                       most_default_arms));
 }
 
 auto Converter::bind(Handler handler, Entries entries, std::span<const VarId> params, bool recursive)

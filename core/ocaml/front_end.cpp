@@ -126,7 +126,9 @@ void check_completed(const DriverRun& run) {
 // for a method call on the line before.
 auto find_directive(std::string_view text, uint32_t first) -> std::optional<uint32_t> {
   for (uint32_t line = 1;; ++line) {
-    if (line >= first && text.size() > 1 && text[0] == '#' && (text[1] == '!' || (text[1] >= 'a' && text[1] <= 'z'))) return line;
+    if (line >= first && text.size() > 1 && text[0] == '#' &&
+        (text[1] == '!' || (text[1] >= 'a' && text[1] <= 'z')))
+      return line;
     const size_t newline = text.find('\n');
     if (newline == std::string_view::npos) return std::nullopt;
     text.remove_prefix(newline + 1);

@@ -209,7 +209,8 @@ auto DumpReader::let_rec(Scanner::Mark opening) -> Reading {
   std::vector<NodeId> values;
   scanner_.expect('(');
   if (++open_letrecs_ > deepest_letrec)
-    scanner_.fail_at(opening, fmt::format("Recursive definitions are nested more than {} deep here.", deepest_letrec));
+    scanner_.fail_at(opening,
+                     fmt::format("Recursive definitions are nested more than {} deep here.", deepest_letrec));
   while (!scanner_.accept(')')) {
     idents.push_back(scopes_.claim_variable(opening, binder()));
     const NodeId value = co_await expression();

@@ -289,7 +289,8 @@ TEST(Dump, AnEmptyFileIsAnEmptyUnit) {
 TEST(Dump, RefusesWhatGrowsPastALimit) {
   const auto refusal = [](const std::string& bindings, Level level) -> std::string {
     try {
-      shared_compiler().compile(read_program("(let (" + bindings + ") (makeblock 0))", "m.lambda"), {.level = level});
+      shared_compiler().compile(read_program("(let (" + bindings + ") (makeblock 0))", "m.lambda"),
+                                {.level = level});
     } catch (const std::exception& error) {
       return error.what();
     }
@@ -299,7 +300,7 @@ TEST(Dump, RefusesWhatGrowsPastALimit) {
   std::string sparse;
   std::string nested = "x/0 = ";
   for (int i = 1; i < 300; ++i) {
-    doubling += fmt::format(" f/{} = (function x/0 always_inline (apply f/{1} (apply f/{1} x/0)))", i, i - 1);
+    doubling += fmt::format(" f/{0} = (function x/0 always_inline (apply f/{1} (apply f/{1} x/0)))", i, i - 1);
     sparse += " x/0 = (switch (opaque 0) case int 0: 0 case int 65536: 1 default: 2)";
     nested += "(letrec (x/0 ";
   }

@@ -52,6 +52,11 @@ TEST(FrontEnd, PlacesBindersLiteralsAndOperations) {
                       "[0: 1 [0: \"a\"]]@3:8-21"));
 }
 
+TEST(FrontEnd, EachTestOfAVariableHasItsOwnPlace) {
+  EXPECT_THAT(lambda_of("let f c g =\n  if c then g ();\n  g (); if c then g ()"),
+              has_all("(if@2:5-6 ", "(if@3:11-12 "));
+}
+
 TEST(FrontEnd, PlacesIgnoreLineDirectives) {
   EXPECT_THAT(lambda_of("# 90 \"lexer.mll\"\nlet x = 1"), HasSubstr("x/1@2:4-5"));
 }
@@ -118,6 +123,7 @@ TEST(FrontEnd, ReportsErrorsAndWarningsAtTheirPlaces) {
 
 TEST(FrontEnd, SaysWhatToDoAboutWhatItCannotTake) {
   EXPECT_THAT(only_error({{"m.ml", "let x = 1\n#use \"a.ml\";;"}}), HasSubstr("Line 2 has a directive"));
+  EXPECT_THAT(only_error({{"m.ml", "#!/usr/bin/env ocaml\nlet x = 1"}}), HasSubstr("Line 1 has a directive"));
   EXPECT_THAT(only_error({{"m.ml", "let t = Unix.time ()"}}), HasSubstr("Only the Stdlib is bundled"));
   EXPECT_THAT(only_error({{"m.ml", std::string("l\0e\0t\0", 6)}}), HasSubstr("UTF-16"));
   EXPECT_THAT(only_error({{"m.ml", "let x =\r1"}}), HasSubstr("LF or CRLF"));
