@@ -14,12 +14,13 @@ fuzz_readers() {
   build_tree readers fuzz_readers
   for reader; do
     kept=${cache:?}/readers/$reader
-    seeds=tests/readers/seeds/$reader
-    [[ $reader != lesson ]] || seeds=assets/lessons
-    [[ $reader != link ]] || seeds=tests/ui/frozen
+    seeds=(tests/readers/seeds/"$reader")
+    [[ $reader != lesson ]] || seeds=(assets/lessons)
+    [[ $reader != link ]] || seeds=(tests/ui/frozen)
+    [[ $reader != workspace ]] || seeds+=(tests/ui/frozen)
     mkdir -p "$kept/corpus"
     say "Fuzzing the $reader reader for $seconds s"
     UBSAN_OPTIONS=print_stacktrace=1 build/readers/bin/fuzz_readers "--reader=$reader" -max_total_time="$seconds" \
-      -timeout=25 -max_len=8192 -verbosity=0 -print_final_stats=1 -artifact_prefix="$kept/" "$kept/corpus" "$seeds"
+      -timeout=25 -max_len=8192 -verbosity=0 -print_final_stats=1 -artifact_prefix="$kept/" "$kept/corpus" "${seeds[@]}"
   done
 }
