@@ -56,7 +56,7 @@ if(FLAMBDASCOPE_GUI AND NOT EMSCRIPTEN)
     target_include_directories(${name} PRIVATE tests)
     target_compile_definitions(${name} PRIVATE FLAMBDASCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                FLAMBDASCOPE_OCAML_TREE="${OCAML_TREE}")
-    target_link_libraries(${name} PRIVATE flambdascope_ui_model)
+    target_link_libraries(${name} PRIVATE flambdascope_ui)
     use_compiler(${name})
     use_project_settings(${name})
     add_dependencies(benchmarks ${name})

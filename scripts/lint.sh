@@ -61,7 +61,7 @@ lint() {
 
   say "Checking the scripts"
   need shellcheck=shellcheck
-  project_files dev .ci/run 'tests/*.sh' 'core/*.sh' scripts/build_ocaml.sh |
+  project_files dev .ci/run 'tests/*.sh' 'core/*.sh' scripts/build_ocaml.sh scripts/screenshots.sh |
     xargs shellcheck --external-sources --check-sourced
   need_node_modules
   npx eslint .

@@ -47,30 +47,35 @@ test_browser() {
   node --test --test-timeout=1200000 --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
 }
 
-# with_display COMMAND...
+# with_display SIZE COMMAND...
 with_display() {
   need xvfb=xvfb-run xauth=xauth xdotool=xdotool xclip=xclip imagemagick=import
   # -r: no key repeat, which a stall on a busy machine would set off.
-  xvfb-run --auto-servernum --server-args='-screen 0 1440x900x24 -r -noreset' "$@"
+  xvfb-run --auto-servernum --server-args="-screen 0 ${1}x24 -r -noreset" "${@:2}"
 }
 
 test_desktop() {
   build_tree native flambdascope-gui
   say "Testing the desktop app under Xvfb"
-  with_display tests/desktop/smoke.sh build/native/bin/flambdascope-gui build/screenshots
+  with_display 1440x900 tests/desktop/smoke.sh build/native/bin/flambdascope-gui build/screenshots
+}
+
+screenshots() {
+  build_tree native flambdascope-gui
+  with_display 1280x720 scripts/screenshots.sh build/native/bin/flambdascope-gui
 }
 
 test_package() {
   package
   need desktop-file-utils=desktop-file-validate
   say "Testing the packages"
-  with_display tests/package/packages.sh build/package "$cache"
+  with_display 1440x900 tests/package/packages.sh build/package "$cache"
 }
 
 # Slow, and of the last commit only, so it is not among the default suites.
 test_clone() {
   say "Testing an install from a fresh clone"
-  with_display tests/package/clone.sh "$cache"
+  with_display 1440x900 tests/package/clone.sh "$cache"
 }
 
 test_fuzz() {

@@ -129,6 +129,15 @@ TEST_F(OnDisk, TheDialogOpensAFileWhichBecomesRecent) {
   EXPECT_EQ(state["file"], "a.ml");
 }
 
+TEST_F(OnDisk, TheDialogWorksByKeysAlone) {
+  write_file(folder + "/sub %s/b.ml", "let b = 2");
+  press(ImGuiKey_O, ImGuiMod_Ctrl);
+  type("su");
+  for (const ImGuiKey key : {ImGuiKey_Tab, ImGuiKey_Enter, ImGuiKey_DownArrow, ImGuiKey_DownArrow, ImGuiKey_Enter})
+    press(key);
+  EXPECT_EQ(state["text"], "let b = 2");
+}
+
 TEST_F(OnDisk, SaveAsAsksBeforeReplacingAndThenFollowsTheNewFile) {
   write_file(folder + "/b.ml", "let b = 2");
   choose("files.save_as");

@@ -180,6 +180,27 @@ TEST_F(Keeping, EveryRowCanBeSelectedThroughALink) {
   }
 }
 
+TEST_F(Keeping, ALinkToALessonKeepsItsPageAndTheReadersOptions) {
+  click("welcome.lesson");
+  click("lesson.next");
+  open({{"width", 32}});
+  const Json before = state;
+  const std::string link = app->keeper().link();
+  choose("files.new");
+  app->keeper().open_link(link);
+  settle();
+  for (const char* field : {"lesson", "step", "width", "text"}) EXPECT_EQ(state[field], before[field]) << field;
+}
+
+TEST_F(Keeping, ADumpIsColouredAsOne) {
+  open({{"files", {{"a.ml", "(* 1\n2"}}}});
+  Workspace& workspace = app->keeper().session.workspace;
+  EXPECT_EQ(workspace.active().tokens().back(), Token::comment);
+  ASSERT_EQ(workspace.rename(0, "a.lambda"), "");
+  EXPECT_EQ(workspace.active().tokens().size(), 6U);
+  EXPECT_EQ(workspace.active().tokens().back(), Token::number);
+}
+
 TEST_F(Keeping, TheMenuGivesALinkAndAWorkspaceWithNoAutosaveNotes) {
   write("let shared = 1");
   choose("files.link");

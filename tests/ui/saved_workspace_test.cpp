@@ -75,6 +75,17 @@ TEST(SavedWorkspace, ReadsBackWhatItWrites) {
   expect_the_sample(read_link("https://example.org/f.html" + link_fragment(sample) + ")."));
 }
 
+TEST(SavedWorkspace, KeepsEveryRuleThatIsSwitchedOffOrOn) {
+  Options options;
+  for (const RuleInfo& info : all_rules()) {
+    RuleSet& rules = info.first_level == Level::max ? options.enabled : options.disabled;
+    rules[static_cast<size_t>(info.rule)] = info.optional;
+  }
+  const Options kept = read_workspace({"", write_workspace({{{"a.ml", ""}}, options})}).options;
+  EXPECT_EQ(kept.disabled, options.disabled);
+  EXPECT_EQ(kept.enabled, options.enabled);
+}
+
 TEST(SavedWorkspace, KeepsAnyBytes) {
   std::mt19937 random(1);
   for (size_t size = 0; size < 200; ++size) {

@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "pipeline/inputs.h"
+#include "support/files.h"
 #include "ui/model/disk.h"
 #include "ui/model/disk_documents.h"
 
@@ -78,7 +80,7 @@ void Desk::choose_to_open() {
 void Desk::choose_to_add() {
   if (!has_disk()) return keeper_.session.platform().choose_files(true);
   const auto add = [this](const std::string& path) {
-    if (keeper_.add_files({read_source(path)})) tie_to_file(workspace().documents().back(), path);
+    if (keeper_.add_files({{base_name(path), read_file(path)}})) tie_to_file(workspace().documents().back(), path);
   };
   prompts_.path_question = {"Add a file", usual_folder(), "", false, add};
 }
@@ -90,11 +92,15 @@ void Desk::open_paths(const std::vector<std::string>& paths) {
 
 void Desk::open_now(const std::vector<std::string>& paths) {
   std::vector<SourceFile> files;
-  for (const std::string& path : paths) files.push_back(read_source(path));
+  for (const std::string& path : paths) files.push_back({path, read_file(path)});
+  add_sources_of_dumps(files);
+  // Their folders stay out of their names, and so out of links and exports.
+  std::vector<std::string> read_paths;
+  for (SourceFile& file : files) read_paths.push_back(std::exchange(file.name, base_name(file.name)));
   if (!keeper_.open_files(files)) return;
   note_recent(paths);
   // A workspace's own files are not tied to any: a name in it must never say where to write.
-  for (const std::string& path : paths) {
+  for (const std::string& path : read_paths) {
     Document* opened = workspace().find(base_name(path));
     if (opened != nullptr && !is_workspace_name(path)) tie_to_file(*opened, path);
   }

@@ -21,10 +21,6 @@ auto in_the_style_of(std::string_view old, std::string_view text) -> std::string
 
 }  // namespace
 
-auto read_source(const std::string& path) -> SourceFile {
-  return {path.substr(path.rfind('/') + 1), read_file(path)};
-}
-
 void tie_to_file(Document& document, const std::string& path) {
   document.origin = {absolute_path(path), digest_of(document.buffer.text())};
   document.seen_stamp.clear();

@@ -5,8 +5,6 @@
 // Documents that stand for files on disk. Failures are InputErrors.
 namespace flambdascope::ui {
 
-// Named without its folders, which stay out of links and exports.
-auto read_source(const std::string& path) -> SourceFile;
 // Notes that the document's text is that of this file.
 void tie_to_file(Document& document, const std::string& path);
 

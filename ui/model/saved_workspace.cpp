@@ -57,6 +57,7 @@ auto json_of(const Options& options) -> Json {
   json["level"] = level_name(options.level);
   for (const RuleInfo& info : all_rules()) {
     if (options.disabled[std::to_underlying(info.rule)]) json["disabled"].push_back(info.name);
+    if (options.enabled[std::to_underlying(info.rule)]) json["enabled"].push_back(info.name);
   }
   if (options.rewrite_limit) json["rewrite_limit"] = *options.rewrite_limit;
   for (size_t index = 0; const std::optional<double>& value : options.inlining_parameters) {
@@ -188,15 +189,22 @@ auto read_files(const Field& list) -> std::vector<SourceFile> {
   return files;
 }
 
-// A rule or parameter that this release does not have is passed over.
+// A rule that this release does not have is passed over.
+auto read_rules(const Field& names) -> RuleSet {
+  RuleSet rules;
+  for (const Field& name : names.items()) {
+    const auto rule = find_rule(name.text());
+    if (rule && info_of(*rule).optional) rules.set(std::to_underlying(*rule));
+  }
+  return rules;
+}
+
 auto read_options(const Field& json) -> Options {
   Options options;
   if (json["width"]) options.width = json["width"].choice(all_widths, width_name);
   if (json["level"]) options.level = json["level"].choice(levels, level_name);
-  for (const Field& name : json["disabled"].items()) {
-    const auto rule = find_rule(name.text());
-    if (rule && info_of(*rule).optional) options.disabled.set(std::to_underlying(*rule));
-  }
+  options.disabled = read_rules(json["disabled"]);
+  options.enabled = read_rules(json["enabled"]);
   if (json["rewrite_limit"]) options.rewrite_limit = json["rewrite_limit"].whole(0, UINT64_MAX);
   if (json["inlining"]) {
     for (const InliningParameterInfo& info : all_inlining_parameters())

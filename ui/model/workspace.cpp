@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "ui/model/dump_tokens.h"
+
 namespace flambdascope::ui {
 
 auto is_source_name(std::string_view name) -> bool {
@@ -27,8 +29,11 @@ auto Document::is_edited() const -> bool {
 }
 
 auto Document::tokens() -> const std::vector<Token>& {
-  if (tokens_revision_ != buffer.revision()) tokens_ = classify_ocaml(buffer.text());
+  const bool is_dump = extension_of(name) == ".fl" || extension_of(name) == ".lambda";
+  if (tokens_revision_ != buffer.revision() || tokens_are_a_dumps_ != is_dump)
+    tokens_ = is_dump ? classify_dump(buffer.text()) : classify_ocaml(buffer.text());
   tokens_revision_ = buffer.revision();
+  tokens_are_a_dumps_ = is_dump;
   return tokens_;
 }
 

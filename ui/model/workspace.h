@@ -35,6 +35,7 @@ class Document {
   mutable uint64_t digest_revision_ = 0;
   std::vector<Token> tokens_;
   uint64_t tokens_revision_ = 0;
+  bool tokens_are_a_dumps_ = false;
 };
 
 // The user's files, in link order, and the library file that is on show beside them. It is never empty.
