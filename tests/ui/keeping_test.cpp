@@ -82,6 +82,14 @@ TEST_F(Keeping, OpeningSomethingElseKeepsEvenTheLastKeystroke) {
   EXPECT_EQ(state["text"], "let mine = 12");
 }
 
+TEST_F(Keeping, PastingANewProgramKeepsTheOldOne) {
+  write("let mine = 1");
+  press(ImGuiKey_Escape);
+  paste("let pasted = 2");
+  wait_for_autosave();
+  EXPECT_THAT(stored_texts(), ElementsAre("let pasted = 2", "let mine = 1"));
+}
+
 TEST_F(Keeping, ASecondWindowLeavesTheFirstOnesWork) {
   write("let first = 1");
   const std::string first = platform.autosave;

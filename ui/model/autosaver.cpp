@@ -34,6 +34,7 @@ auto Autosaver::fingerprint() const -> Fingerprint {
           session_.workspace.active().id,
           stepper != nullptr ? stepper->step() : trace::StepId{},
           stepper != nullptr ? stepper->revision() : 0,
+          session_.guide.page_number(),
           session_.selection()};
 }
 
@@ -59,6 +60,7 @@ auto Autosaver::snapshot() const -> SavedWorkspace {
   // Even an empty bookmark says that these options were chosen, and are not a lesson's to set.
   const bool is_current = recording != nullptr && std::ranges::equal(recording->files, saved.files, is_same);
   saved.bookmark = is_current ? bookmark_of(*recording, *session_.stepper(), session_.selection()) : Bookmark{};
+  saved.bookmark->lesson_page = static_cast<uint32_t>(session_.guide.page_number());
   return saved;
 }
 
@@ -67,6 +69,7 @@ void Autosaver::open(const SavedWorkspace& workspace) {
   if (!workspace.course.empty()) session_.set_course(workspace.course);
   if (const Document* active = session_.workspace.find(workspace.active_file))
     session_.workspace.activate(active->id);
+  if (workspace.bookmark) session_.guide.turn_to(session_, workspace.bookmark->lesson_page);
   if (workspace.bookmark || session_.guide.lesson() == nullptr) session_.set_options(workspace.options);
   awaited_ = workspace.bookmark;
   awaited_after_ = session_.generation();

@@ -37,7 +37,7 @@ class Autosaver {
   auto is_failing() const -> bool { return is_failing_; }
 
  private:
-  using Fingerprint = std::tuple<uint64_t, uint64_t, uint32_t, trace::StepId, uint32_t, Selection>;
+  using Fingerprint = std::tuple<uint64_t, uint64_t, uint32_t, trace::StepId, uint32_t, size_t, Selection>;
 
   auto fingerprint() const -> Fingerprint;
   auto is_users() const -> bool { return is_adopted_ || !session_.workspace.is_untouched(); }

@@ -87,6 +87,7 @@ void put_bookmark(Json& json, const Bookmark& bookmark) {
   put_landmark(step, "rule", bookmark.at);
   step["minor_steps"] = bookmark.shows_minor;
   step["one_function"] = bookmark.follows_one_function;
+  if (bookmark.lesson_page > 0) step["lesson_page"] = bookmark.lesson_page;
   if (bookmark.picked == Bookmark::Picked::nothing) return;
   json["selection"]["kind"] = pick_name(bookmark.picked);
   put_landmark(json["selection"], "name", bookmark.selection);
@@ -228,7 +229,8 @@ auto read_bookmark(const Field& step, const Field& selection) -> Bookmark {
           .picked = selection ? selection["kind"].choice(picks, pick_name) : Bookmark::Picked::nothing,
           .selection = read_landmark(selection, "name"),
           .shows_minor = step["minor_steps"].flag(),
-          .follows_one_function = step["one_function"].flag()};
+          .follows_one_function = step["one_function"].flag(),
+          .lesson_page = step["lesson_page"].count()};
 }
 
 auto read_notes(const Field& json) -> AutosaveNotes {

@@ -33,6 +33,7 @@ struct Bookmark {
   Landmark selection{};
   bool shows_minor = false;
   bool follows_one_function = false;  // That of the step.
+  uint32_t lesson_page = 0;
 };
 
 // Where a file came from. `digest` is that of its text when it was last opened or saved.
