@@ -72,9 +72,10 @@ class Collector {
     add_library_work();
     // The copy of an inlined function that stays for other units matters only where no other copy costs the
     // same.
-    std::set<std::tuple<std::string, uint32_t, uint32_t, Sort>> charged;
+    std::set<std::tuple<std::string, std::array<uint32_t, 4>, Sort>> charged;
     const auto place_of = [](const Cost& cost) {
-      return std::tuple(cost.file, cost.extent.line, cost.extent.column, cost.sort);
+      const auto [line, column, end_line, end_column] = cost.extent;
+      return std::tuple(cost.file, std::array{line, column, end_line, end_column}, cost.sort);
     };
     for (const Cost& cost : costs_) charged.insert(place_of(cost));
     std::ranges::copy_if(exported_costs_, std::back_inserter(costs_),

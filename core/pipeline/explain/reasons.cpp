@@ -174,8 +174,7 @@ auto Reasons::standing(CodeId code, bool may_follow) const -> Reason {
     const std::string place = call.apply->is_recursive ? "" : where(call.site);
     return {fmt::format("{}, which was not inlined{}: {}", name, place, refusal(call)), call.site.step};
   }
-  if (is_only_exported(code))
-    return {name + ", which is exported, so a copy of it stays for other units to call"};
+  if (is_only_exported(code)) return {name + ", which is exported"};
   const auto closure = survey_.closures.find(code);
   if (closure == survey_.closures.end() || !may_follow) return {name};
   return name + (terms_[code].stub ? ", which " : ", whose closure ") + fate(closure->second, false);

@@ -237,7 +237,7 @@ class Walker {
   void visit(const LetPrimitive& let, const Site& at) {
     bind(let.var, {.site = at, .primitive = &let});
     const Op op = let.primitive.op;
-    if (allocates(op)) survey_.allocations.emplace_back(let.var);
+    if (allocates(op) && !let.region) survey_.allocations.emplace_back(let.var);
     for (uint32_t i = 0; i < let.args.size; ++i)
       use({sort_of_operand(op, i + 1 == let.args.size), terms_[let.args][i], let.var, {}, at});
   }
@@ -245,7 +245,7 @@ class Walker {
   void visit(const LetClosures& let, const Site& at) {
     const SetOfClosures& set = terms_[let.set];
     const auto names = terms_[let.names];
-    if (is_allocated(terms_, let)) survey_.allocations.push_back(names.front());
+    if (is_allocated(terms_, let) && !set.region) survey_.allocations.push_back(names.front());
     for (uint32_t i = 0; i < names.size(); ++i) {
       bind(names[i], {.site = at, .closures = &let});
       survey_.closures.try_emplace(terms_[set.functions][i].code, names[i]);

@@ -138,6 +138,17 @@ TEST(Explain, AFunctorsFunctionsAreChargedOnlyWhereTheyAreCalled) {
   EXPECT_EQ(program.on(3, Sort::allocation), "");
 }
 
+TEST(Explain, AStackAllocationIsNoCost) {
+  const Program program =
+      shared_compiler().read(std::vector<SourceFile>{{"a.fl", R"(let code f (x) env -> k * h =
+      let r = %my_region () in let a = %block.[0].local[r] (x) in let u = %opaque (a) in
+      let b = %block.[0] (x) in cont k (b)
+    in let $f = closure f in let $m = Block 0 ($f) in cont done ($m))"}});
+  const auto costs = explain(shared_compiler().compile(program, {.trace = true}), {});
+  ASSERT_EQ(costs.size(), 1);
+  EXPECT_EQ(costs[0].extent.line, 3);
+}
+
 TEST(Explain, ANarrowedTraceGivesTheStepsOfItsFunction) {
   std::string source =
       "let pair x = (x, x)\n"
