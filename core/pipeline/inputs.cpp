@@ -110,6 +110,12 @@ void read_inputs(FrontEnd& front_end, std::span<const SourceFile> files, Program
   if (std::ranges::none_of(files, is_lambda)) return read_ocaml(front_end, files, program);
   std::vector<Program::Unit> units;
   for (const SourceFile& file : files | std::views::filter(is_lambda)) {
+    if (file.text.empty()) {
+      program.diagnostics.push_back({.severity = Severity::warning,
+                                     .file = file.name,
+                                     .message = "[empty-dump]: This file is empty. A compiler prints Lambda "
+                                                "on its standard error, so capture it with 2>."});
+    }
     for (Program::Unit& unit : timed(program.timings.read, [&] { return read_lambda(file, files); }))
       units.push_back(std::move(unit));
   }
