@@ -77,13 +77,16 @@ auto convert_region(Converter& to, const lambda::Node& node, Destination destina
 }
 
 auto convert_exclave(Converter& to, const lambda::Node& node, Destination destination) -> Conversion {
+  const lambda::NodeId body = std::get<lambda::Exclave>(node.form).body;
+  // A function with no region of its own is in its caller's already.
+  if (to.body().regions.empty()) co_return co_await convert(to, body, destination);
   const OpenRegion left = step_out_of_region(to, destination);
   end_region(to, left);
   to.step(Rule::convert_region, [&](Phrasebook& words) {
     return words.say("The exclave ends {0} early, so that what follows allocates in the region around it.",
                      left.region);
   });
-  co_await convert(to, std::get<lambda::Exclave>(node.form).body, destination);
+  co_await convert(to, body, destination);
   to.body().regions.push_back(left);
   co_return Simple{};
 }

@@ -176,6 +176,12 @@ void define_obj(Registry& registry) {
   registry.add(
       "caml_lazy_make_forward",
       +[](Machine& m, Value value) { return make_block(m, tags::forward, {value}); });
+  // OCaml 4's way, which its dumps have.
+  registry.add(
+      "caml_obj_make_forward", +[](Machine& m, Value lazy, Value value) {
+        fields_of(m, lazy, 1)[0] = value;
+        change_tag(lazy, tags::lazy, tags::forward);
+      });
   registry.add(
       "caml_lazy_update_to_forcing",
       +[](Value lazy) { return !change_tag(lazy, tags::lazy, tags::forcing); });

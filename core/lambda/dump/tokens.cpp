@@ -35,7 +35,10 @@ auto accept_stamped(Scanner& scanner) -> std::optional<Stamped> {
   const auto start = scanner.mark();
   const std::string_view text = scanner.rest().substr(0, longest_word);
   if (text.empty() || opens(text[0]) || closes(text[0]) || starts_constant(text)) return std::nullopt;
-  for (size_t i = 1; i + 1 < text.size() && !Scanner::is_space(text[i]); ++i) {
+  // Classes have the one name with a space in it.
+  constexpr std::string_view spaced = "*dummy method*";
+  for (size_t i = text.starts_with(spaced) ? spaced.size() : 1;
+       i + 1 < text.size() && !Scanner::is_space(text[i]); ++i) {
     if (text[i] != '/' || !is_digit(text[i + 1])) continue;
     scanner.return_to(start + i + 1);
     return Stamped{text.substr(0, i), scanner.adjacent_natural()};

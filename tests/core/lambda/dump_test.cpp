@@ -92,9 +92,10 @@ TEST(Dump, GivesEachSpellingOfAPrimitiveItsMeaning) {
 }
 
 TEST(Dump, ReadsNamesThatAreOperators) {
-  EXPECT_EQ(value_of("(let (*/1 = 2 **/2 =mut 3 //3 =a[int] 4 .%()<-/4 =o 5 *opt*/5 = 6 -/6 = 7)"
-                     " (seq (assign **/2 (+ ***/2 */1)) (+ ***/2 (+ //3 (+ .%()<-/4 (+ *opt*/5 -/6))))))"),
-            27);
+  EXPECT_EQ(
+      value_of("(let (*/1 = 2 **/2 =mut 3 //3 =a[int] 4 .%()<-/4 =o 5 *dummy method*/5 = 6 -/6 = 7)"
+               " (seq (assign **/2 (+ ***/2 */1)) (+ ***/2 (+ //3 (+ .%()<-/4 (+ *dummy method*/5 -/6))))))"),
+      27);
 }
 
 TEST(Dump, AStampMayHaveSeveralBinders) {
@@ -300,7 +301,8 @@ TEST(Dump, RefusesWhatGrowsPastALimit) {
   std::string sparse;
   std::string nested = "x/0 = ";
   for (int i = 1; i < 300; ++i) {
-    doubling += fmt::format(" f/{0} = (function x/0 always_inline (apply f/{1} (apply f/{1} x/0)))", i, i - 1);
+    doubling +=
+        fmt::format(" f/{0} = (function x/0 always_inline (apply f/{1} (apply f/{1} x/0)))", i, i - 1);
     sparse += " x/0 = (switch (opaque 0) case int 0: 0 case int 65536: 1 default: 2)";
     nested += "(letrec (x/0 ";
   }
