@@ -44,6 +44,7 @@ if(NOT EMSCRIPTEN)
   use_compiler(fuzz)
   use_project_settings(fuzz)
   add_test_program(fuzz_tests tests/fuzz/tests fuzzer)
+  include(cmake/fuzz_readers.cmake)
 endif()
 
 # Benchmarks: a program for each file.
