@@ -49,6 +49,16 @@ TEST_F(GuideTest, AFirstVisitOffersTheFirstLesson) {
   EXPECT_EQ(state["lesson"]["title"], "Continuation-passing style");
 }
 
+TEST_F(GuideTest, ALaterVisitOffersTheLastLesson) {
+  click("lessons");
+  click("lesson.11");
+  app.emplace(platform);
+  settle();
+  EXPECT_EQ(state["lesson"], nullptr);
+  click("welcome.lesson");
+  EXPECT_EQ(state["lesson"]["title"], "Joins");
+}
+
 TEST_F(GuideTest, PagesSetTheStepAndTheOptions) {
   open_lesson(sums, 1);
   EXPECT_EQ(state["level"], 2);

@@ -33,6 +33,7 @@ struct Preferences {
   trace::Detail detail = trace::Detail::plain;
   Pane enlarged = Pane::none;
   std::string function_search{};
+  std::string last_lesson{};  // Its title.
   Report report = Report::output;
   std::optional<size_t> cost_to_show{};  // The gutter asks, and the Explain tab answers.
 };

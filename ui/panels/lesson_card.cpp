@@ -216,12 +216,13 @@ void draw_welcome(Context& ui, ImRect area) {
              .max_lines = std::max(1, static_cast<int>(area.GetHeight() / ui.px(21)))});
   const auto& own = ui.session.course_lessons();
   const auto& lessons = own.empty() ? built_in_lessons() : own;
-  if (button_left(ui, bar,
-                  {.name = "welcome.lesson",
-                   .icon = icon::book,
-                   .label = "New here? Start the first lesson",
-                   .look = Button::Look::primary}))
-    ui.files.keeper.open_files(std::vector(lessons.front().files));
+  const auto last = std::ranges::find(lessons, ui.preferences.last_lesson, &CourseEntry::title);
+  const bool is_new = last == lessons.end();
+  const std::string label = is_new ? "New here? Start the first lesson" : "Back to “" + last->title + "”";
+  if (button_left(
+          ui, bar,
+          {.name = "welcome.lesson", .icon = icon::book, .label = label, .look = Button::Look::primary}))
+    ui.files.keeper.open_files(std::vector((is_new ? lessons.front() : *last).files));
   bar.Min.x += ui.px(8);
   const Button keys{
       .name = "welcome.keys", .icon = icon::keyboard, .label = "Keys", .look = Button::Look::framed};

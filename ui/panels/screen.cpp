@@ -117,6 +117,7 @@ void Screen::follow_lesson(Context& ui) {
   tree.show(TreePanel::View::outline);
   ui.preferences.report = Report::output;
   if (page == nullptr) return;
+  ui.preferences.last_lesson = guide.lesson()->title;
   lesson_columns_ = 24;
   for (const Document& document : ui.session.workspace.documents())
     lesson_columns_ = std::max(lesson_columns_, widest_code(document.buffer));

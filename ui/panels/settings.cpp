@@ -28,8 +28,9 @@ auto settings_json(const Preferences& preferences, const Screen& screen) -> std:
                       {"full_detail", preferences.detail == trace::Detail::full},
                       {"zoom", preferences.zoom},
                       {"pace", preferences.pace},
+                      {"last_lesson", preferences.last_lesson},
                       {"dividers", screen.shares}};
-  return settings.dump();
+  return settings.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 void apply_settings(std::string_view json, Preferences& preferences, Screen& screen) {
@@ -42,6 +43,8 @@ void apply_settings(std::string_view json, Preferences& preferences, Screen& scr
   preferences.zoom = number_in(settings, "zoom", text_sizes.front() / 100.0F, text_sizes.back() / 100.0F)
                          .value_or(preferences.zoom);
   preferences.pace = number_in(settings, "pace", slowest_pace, fastest_pace).value_or(preferences.pace);
+  if (const auto title = settings.find("last_lesson"); title != settings.end() && title->is_string())
+    preferences.last_lesson = title->get<std::string>();
   const auto dividers = settings.find("dividers");
   if (dividers == settings.end()) return;
   for (const auto& divider : dividers->items()) {
