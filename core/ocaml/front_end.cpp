@@ -32,7 +32,9 @@ auto files_by_unit(std::span<const SourceFile> files) -> std::map<std::string, U
   for (const SourceFile& file : files) {
     const auto extension = extension_of(file.name);
     if (extension != ".ml" && extension != ".mli") {
-      refuse(file, "Give either OCaml files, whose names end in .ml or .mli, or only .lambda files.");
+      refuse(file,
+             "This is no kind of file that Flambdascope reads. OCaml source ends in .ml or .mli, a "
+             "compiler's dump in .lambda, and Fexpr in .fl.");
     }
     if (file.text.size() > FrontEnd::source_limit_bytes) {
       refuse(file, fmt::format("This file is over the limit of {} MB.", FrontEnd::source_limit_bytes >> 20U));
@@ -120,11 +122,13 @@ void check_completed(const DriverRun& run) {
   }
 }
 
-// The first line from `first` on that is like `#use "file.ml";;`. OCaml may take it for a method call on the
-// line before.
+// The first line from `first` on that is like `#use "file.ml";;` or `#!/usr/bin/env ocaml`. OCaml may take it
+// for a method call on the line before.
 auto find_directive(std::string_view text, uint32_t first) -> std::optional<uint32_t> {
   for (uint32_t line = 1;; ++line) {
-    if (line >= first && text.size() > 1 && text[0] == '#' && text[1] >= 'a' && text[1] <= 'z') return line;
+    if (line >= first && text.size() > 1 && text[0] == '#' &&
+        (text[1] == '!' || (text[1] >= 'a' && text[1] <= 'z')))
+      return line;
     const size_t newline = text.find('\n');
     if (newline == std::string_view::npos) return std::nullopt;
     text.remove_prefix(newline + 1);

@@ -53,8 +53,8 @@ TEST(Export, NeverOverwrites) {
 }
 
 TEST(Listing, LambdaGivesItsPlacesToItsPieces) {
-  const std::vector<std::string> units{
-      "(unit A \"a.ml\" 1\n (let x/1@1:4-5::int = \"@1:2-3\"@1:8-2:3\n in (+@3:0-9 x/1 2@3:8-9)))"};
+  const std::vector<SourceFile> units{
+      {"a.ml", "(unit A \"a.ml\" 1\n (let x/1@1:4-5::int = \"@1:2-3\"@1:8-2:3\n in (+@3:0-9 x/1 2@3:8-9)))"}};
   const Listing listing = lambda_listing(units);
   std::string text;
   for (const auto& piece : listing.lines[1].pieces) text += piece.text;
@@ -94,10 +94,45 @@ TEST_F(ViewsTest, ShowsTheTermFourWaysAndSavesPictures) {
 
   show("fexpr");
   EXPECT_THAT(strings("rows"), Contains(HasSubstr("let code")));
+  click("fexpr.count");
+  EXPECT_EQ(state["selection"], "count");
+  press(ImGuiKey_Escape);
   show("lambda");
   EXPECT_THAT(strings("rows"), Contains(HasSubstr("(function (count/2")));
   click("lambda.count/2");
   EXPECT_EQ(state["selection"], "count");
+}
+
+TEST_F(ViewsTest, KeysChooseScrollAndSaveTheViews) {
+  std::string program = "let f g =\n";
+  for (int call = 1000; call < 1060; ++call) program += "g " + std::to_string(call) + ";\n";
+  open_at_the_end_of_f(program + "()");
+  press(ImGuiKey_6);
+  EXPECT_THAT(platform.saved.name, testing::StartsWith("f-graph-"));
+  press(ImGuiKey_Y);
+  press(ImGuiKey_7);
+  EXPECT_THAT(platform.saved.name, testing::StartsWith("f-tree-"));
+  press(ImGuiKey_8);
+  EXPECT_TRUE(strings("rows").empty());
+  press(ImGuiKey_Y);
+  press(ImGuiKey_Y);
+  settle();
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("let code")));
+  const Json step = state["step"];
+  press(ImGuiKey_DownArrow, ImGuiMod_Ctrl);
+  EXPECT_THAT(strings("rows"), Not(Contains(HasSubstr("let code"))));
+  EXPECT_EQ(state["step"], step);
+}
+
+TEST_F(ViewsTest, FexprIsSteppedThroughAndItsErrorsHavePlaces) {
+  open({{"files", {{"a.fl", "let x = %int_barith.add (3, 4) in\nlet $m = Block 0 (x) in cont done ($m)"}}}});
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("3 + 4")));
+  EXPECT_TRUE(step_until("rule", "fold_constant"));
+  EXPECT_EQ(state["line"], 1);
+  show("lambda");
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("has no Lambda")));
+  open({{"files", {{"a.fl", "cont done (y)"}}}});
+  EXPECT_EQ(state["error"], "File \"a.fl\", line 1, characters 11-12:\nError: Unbound variable y\n");
 }
 
 TEST_F(ViewsTest, TheOverviewMovesThroughALargePicture) {
