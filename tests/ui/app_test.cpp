@@ -27,6 +27,17 @@ TEST_F(AppTest, APasteAndTheRightArrowStep) {
   EXPECT_EQ(state["text"], "let f x = x * 2\n");
 }
 
+TEST_F(AppTest, APasteIsNamedForItsLanguage) {
+  paste("(setglobal A! (let (x/1 = 1) (makeblock 0 x/1)))");
+  EXPECT_EQ(state["file"], "pasted.lambda");
+  EXPECT_EQ(state["error"], nullptr);
+  paste("let $camlA = Block 0 (1) in\ncont done ($camlA)");
+  EXPECT_EQ(state["file"], "pasted.fl");
+  paste("let x = (let y = 1 in y) (* not (setglobal A!) *)");
+  EXPECT_EQ(state["file"], "pasted.ml");
+  EXPECT_EQ(state["error"], nullptr);
+}
+
 TEST_F(AppTest, TheArrowsMoveTheCaretWhileEditing) {
   open({{"files", {{"a.ml", "let x = 1"}}}});
   click("editor");

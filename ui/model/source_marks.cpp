@@ -1,7 +1,5 @@
 #include "ui/model/source_marks.h"
 
-#include "trace/view/tree.h"
-
 namespace flambdascope::ui {
 namespace {
 
@@ -24,15 +22,6 @@ auto problems_in(const Session& session, const Document& document) -> std::vecto
   return problems;
 }
 
-// Every arm of a switch has the place of the test, so entering one marks the first thing that it does.
-auto place_to_mark(const Recording& recording, trace::StepId id) -> trace::PlaceId {
-  const trace::Step& step = recording[id];
-  if (step.rule != Rule::learn_from_arm || !step.focus || !recording[step.focus].children) return step.place;
-  const auto rows = trace::rows_at(recording.trace, recording[step.focus].children, id, {.limit = 1});
-  const auto place = rows.empty() ? trace::PlaceId{} : recording[rows.front().node].place;
-  return recording.file_of(place) == recording.file_of(step.place) ? place : step.place;
-}
-
 }  // namespace
 
 auto marks_in(Session& session, const Document& document) -> SourceMarks {
@@ -45,7 +34,7 @@ auto marks_in(Session& session, const Document& document) -> SourceMarks {
                                                                : std::nullopt;
   };
   const trace::Step& step = (*recording)[session.step_to_mark()];
-  marks.step = find(place_to_mark(*recording, session.step_to_mark()));
+  marks.step = find(step.place);
   marks.selection = find(session.selection().place());
   for (auto call = step.inlined; call; call = recording->trace.inlined[call.index].outer) {
     if (const auto range = find(recording->trace.inlined[call.index].call)) marks.calls.push_back(*range);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 
+#include "ui/model/language.h"
 #include "ui/model/navigator.h"
 #include "ui/panels/lesson_menu.h"
 
@@ -60,7 +61,7 @@ void edit(TextBuffer& buffer) {
 }
 
 // While stepping, a paste is a new program, as is one that replaces all the text. Both leave the keys
-// stepping.
+// stepping. A lesson, or a program in another language, is opened as a file would be.
 void paste(Session& session, TextBuffer& buffer) {
   const char* text = ImGui::GetClipboardText();
   if (text == nullptr || *text == '\0') return;
@@ -68,6 +69,9 @@ void paste(Session& session, TextBuffer& buffer) {
   if (session.keys == Keys::steps) buffer.select(all);
   const bool is_whole = buffer.selection() == all;
   const std::string name = session.workspace.active().name;
+  const std::string extension(extension_for(text));
+  if (is_whole && !name.ends_with(extension) && !name.ends_with(extension + "i"))
+    return session.open({{"pasted" + extension, text}});
   if (is_whole && read_lesson(name, text)) return session.open({{name, text}});
   if (is_whole && session.before_open) session.before_open();
   buffer.paste(text);
