@@ -43,7 +43,7 @@ wait "$app"
 app=
 echo "ok: the desktop app compiles a program"
 
-for holder in 'the OCaml Core System' 'Omar Cornut' 'Rasmus Andersson' JetBrains 'Dave Gandy'; do
+for holder in 'the OCaml Core System' 'Omar Cornut' 'Inter Project Authors' JetBrains 'Dave Gandy'; do
   grep -qi "$holder" "$prefix/share/doc/flambdascope/NOTICES.txt"
   grep -qi "$holder" answer.html
 done
