@@ -133,7 +133,8 @@ TEST_F(OnDisk, TheDialogWorksByKeysAlone) {
   write_file(folder + "/sub %s/b.ml", "let b = 2");
   press(ImGuiKey_O, ImGuiMod_Ctrl);
   type("su");
-  for (const ImGuiKey key : {ImGuiKey_Tab, ImGuiKey_Enter, ImGuiKey_DownArrow, ImGuiKey_DownArrow, ImGuiKey_Enter})
+  for (const ImGuiKey key :
+       {ImGuiKey_Tab, ImGuiKey_Enter, ImGuiKey_DownArrow, ImGuiKey_DownArrow, ImGuiKey_Enter})
     press(key);
   EXPECT_EQ(state["text"], "let b = 2");
 }

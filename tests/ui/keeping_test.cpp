@@ -197,7 +197,8 @@ TEST_F(Keeping, ALinkToALessonKeepsItsPageAndTheReadersOptions) {
   choose("files.new");
   app->keeper().open_link(link);
   settle();
-  for (const char* field : {"lesson", "step", "width", "text"}) EXPECT_EQ(state[field], before[field]) << field;
+  for (const char* field : {"lesson", "step", "width", "text"})
+    EXPECT_EQ(state[field], before[field]) << field;
 }
 
 TEST_F(Keeping, ADumpIsColouredAsOne) {

@@ -113,7 +113,8 @@ TEST(SavedWorkspace, SaysWhatIsWrong) {
   EXPECT_THAT(complaint(R"({"format": "flambdascope-workspace", "version": 2, "files": 7})"),
               HasSubstr("from a newer Flambdascope"));
   EXPECT_THAT(complaint(R"({"format": "flambdascope-workspace", "version": 1})"), HasSubstr("files must be"));
-  EXPECT_THAT(complaint(with(R"("course": [{"name": "b.ml"}])")), HasSubstr("course[0].text must be a string"));
+  EXPECT_THAT(complaint(with(R"("course": [{"name": "b.ml"}])")),
+              HasSubstr("course[0].text must be a string"));
   EXPECT_THAT(complaint(with(R"("options": {"width": 16})")), HasSubstr("options.width must be one of"));
   EXPECT_THAT(complaint(with(R"("options": {"rounds": 99})")), HasSubstr("from 1 to 10"));
   EXPECT_THAT(complaint(with(R"("step": {"number": -1})")), HasSubstr("step.number must be"));
@@ -150,12 +151,14 @@ TEST(PageExport, KeepsMarkupAsTextAndReplacesAnEarlierExport) {
   const std::string head = R"(<p><script type="application/json" id="workspace">)";
   const std::string tail = "</script><script>start()</script>";
   const SourceFile file{"<b>.ml", "(* </script><!-- <SCRIPT> \\u003c *)"};
-  const std::string page = export_page(export_page(head + tail, {.files = {{"old.ml", ""}}}), {.files = {file}});
+  const std::string page =
+      export_page(export_page(head + tail, {.files = {{"old.ml", ""}}}), {.files = {file}});
   ASSERT_TRUE(page.starts_with(head) && page.ends_with(tail));
   const std::string json = page.substr(head.size(), page.size() - head.size() - tail.size());
   EXPECT_EQ(json.find('<'), std::string::npos);
   EXPECT_EQ(read_workspace({"", json}).files.at(0).text, file.text);
-  EXPECT_THAT(complaint_of([&] { export_page("<html>", {.files = {file}}); }), HasSubstr("not Flambdascope's"));
+  EXPECT_THAT(complaint_of([&] { export_page("<html>", {.files = {file}}); }),
+              HasSubstr("not Flambdascope's"));
 }
 
 }  // namespace

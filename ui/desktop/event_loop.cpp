@@ -22,8 +22,9 @@ void show_title(SDL_Window* window, Workspace& workspace) {
 // Waits for at least a frame's time unless an event comes, so that an animation does not spin.
 void wait_for_news(Desk& desk, std::optional<double> seconds) {
   static Uint64 next_watch = 0;
-  const Uint64 due =
-      seconds ? SDL_GetTicks64() + std::max<Uint64>(frame_ms, static_cast<Uint64>(*seconds * 1000)) : UINT64_MAX;
+  const Uint64 due = seconds
+                         ? SDL_GetTicks64() + std::max<Uint64>(frame_ms, static_cast<Uint64>(*seconds * 1000))
+                         : UINT64_MAX;
   for (Uint64 now = SDL_GetTicks64(); now < due; now = SDL_GetTicks64()) {
     if (now >= next_watch) {
       next_watch = now + watch_ms;

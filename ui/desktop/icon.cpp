@@ -37,7 +37,8 @@ void set_icon(SDL_Window* window) {
   std::vector<ImU32> pixels;
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side; ++x)
-      pixels.push_back(colour_at(ImVec2(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F) / pixels_per_unit));
+      pixels.push_back(
+          colour_at(ImVec2(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F) / pixels_per_unit));
   }
   SDL_Surface* surface =
       SDL_CreateRGBSurfaceWithFormatFrom(pixels.data(), side, side, 32, side * 4, SDL_PIXELFORMAT_ABGR8888);

@@ -16,7 +16,8 @@ auto display_showing(const SDL_Rect& bounds) -> std::optional<int> {
   const SDL_Point corner{bounds.x, bounds.y};
   for (int display = 0; display < SDL_GetNumVideoDisplays(); ++display) {
     SDL_Rect area{};
-    if (SDL_GetDisplayBounds(display, &area) == 0 && SDL_PointInRect(&corner, &area) == SDL_TRUE) return display;
+    if (SDL_GetDisplayBounds(display, &area) == 0 && SDL_PointInRect(&corner, &area) == SDL_TRUE)
+      return display;
   }
   return std::nullopt;
 }

@@ -13,7 +13,9 @@ namespace {
 constexpr double delay = 0.25;
 constexpr size_t spares_kept = 10;
 
-auto is_same(const SourceFile& a, const SourceFile& b) -> bool { return a.name == b.name && a.text == b.text; }
+auto is_same(const SourceFile& a, const SourceFile& b) -> bool {
+  return a.name == b.name && a.text == b.text;
+}
 
 }  // namespace
 
@@ -50,16 +52,18 @@ void Autosaver::update(double now) {
 
 auto Autosaver::snapshot() const -> SavedWorkspace {
   Workspace& workspace = session_.workspace;
-  SavedWorkspace saved{.files = workspace.files(),
-                       .options = session_.options(),
-                       .active_file = workspace.is_read_only(workspace.active()) ? "" : workspace.active().name,
-                       .bookmark = awaited_,
-                       .course = session_.course()};
+  SavedWorkspace saved{
+      .files = workspace.files(),
+      .options = session_.options(),
+      .active_file = workspace.is_read_only(workspace.active()) ? "" : workspace.active().name,
+      .bookmark = awaited_,
+      .course = session_.course()};
   const Recording* recording = session_.recording();
   if (awaited_) return saved;
   // Even an empty bookmark says that these options were chosen, and are not a lesson's to set.
   const bool is_current = recording != nullptr && std::ranges::equal(recording->files, saved.files, is_same);
-  saved.bookmark = is_current ? bookmark_of(*recording, *session_.stepper(), session_.selection()) : Bookmark{};
+  saved.bookmark =
+      is_current ? bookmark_of(*recording, *session_.stepper(), session_.selection()) : Bookmark{};
   saved.bookmark->lesson_page = static_cast<uint32_t>(session_.guide.page_number());
   return saved;
 }

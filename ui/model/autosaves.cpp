@@ -17,9 +17,9 @@ namespace {
 constexpr std::string_view key_prefix = "autosave-";
 
 auto has_edits(const SavedWorkspace& workspace, const AutosaveNotes& notes) -> bool {
-  return !std::ranges::equal(workspace.files, notes.origins, [](const SourceFile& file, const FileOrigin& origin) {
-    return digest_of(file.text) == origin.digest;
-  });
+  return !std::ranges::equal(
+      workspace.files, notes.origins,
+      [](const SourceFile& file, const FileOrigin& origin) { return digest_of(file.text) == origin.digest; });
 }
 
 auto describe(Store& store, const std::string& key) -> Autosave {

@@ -105,7 +105,8 @@ auto bookmark_of(const Recording& recording, const Stepper& stepper, const Selec
 auto go_to_bookmark(const Bookmark& bookmark, const Recording& recording, Stepper& stepper) -> Selection {
   const StepId found = nearest(bookmark.at.rank, steps_like(recording, bookmark.at));
   stepper.slide(found ? found : StepId{bookmark.step});
-  const auto family = bookmark.follows_one_function ? recording.family_of(stepper.step()) : trace::FunctionId{};
+  const auto family =
+      bookmark.follows_one_function ? recording.family_of(stepper.step()) : trace::FunctionId{};
   stepper.set_filter({bookmark.shows_minor, family});
   return selection_of(bookmark, recording);
 }

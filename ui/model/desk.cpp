@@ -80,14 +80,16 @@ void Desk::choose_to_open() {
 void Desk::choose_to_add() {
   if (!has_disk()) return keeper_.session.platform().choose_files(true);
   const auto add = [this](const std::string& path) {
-    if (keeper_.add_files({{base_name(path), read_file(path)}})) tie_to_file(workspace().documents().back(), path);
+    if (keeper_.add_files({{base_name(path), read_file(path)}}))
+      tie_to_file(workspace().documents().back(), path);
   };
   prompts_.path_question = {"Add a file", usual_folder(), "", false, add};
 }
 
 void Desk::open_paths(const std::vector<std::string>& paths) {
   prompts_.path_question.reset();
-  prompts_.attempt([&] { unless_edits_are_unsaved("Open without saving", [this, paths] { open_now(paths); }); });
+  prompts_.attempt(
+      [&] { unless_edits_are_unsaved("Open without saving", [this, paths] { open_now(paths); }); });
 }
 
 void Desk::open_now(const std::vector<std::string>& paths) {
@@ -110,7 +112,8 @@ void Desk::save() {
   const Document& shown = workspace().active();
   if (!has_disk()) return give("", [&] { return SourceFile{base_name(shown.name), shown.buffer.text()}; });
   const Action save_others = [this] { save_edited([] {}); };
-  prompts_.attempt([&] { workspace().is_read_only(shown) ? save_others() : save_in_place(shown.id, save_others); });
+  prompts_.attempt(
+      [&] { workspace().is_read_only(shown) ? save_others() : save_in_place(shown.id, save_others); });
 }
 
 void Desk::save_as() {
@@ -165,8 +168,9 @@ void Desk::ask_for_path(std::string title, std::string name,
                         const std::function<void(const std::string&)>& write) {
   const auto confirm = [this, write](const std::string& path) {
     if (file_stamp(path).empty()) return write(path);
-    prompts_.question = {
-        "Replace this file?", path + " exists already.", {{"replace", "Replace", [write, path] { write(path); }}}};
+    prompts_.question = {"Replace this file?",
+                         path + " exists already.",
+                         {{"replace", "Replace", [write, path] { write(path); }}}};
   };
   prompts_.path_question = {std::move(title), usual_folder(), std::move(name), true, confirm};
 }
@@ -214,8 +218,9 @@ auto Desk::watch_files() -> bool {
     prompts_.attempt([&] {
       if (!file_has_changed(each)) return;
       if (each.is_edited()) {
-        return prompts_.complain(each.name + " has changed on disk. Your unsaved edits are kept; to take the "
-                                             "other text, choose Reload from disk in the File menu.");
+        return prompts_.complain(each.name +
+                                 " has changed on disk. Your unsaved edits are kept; to take the "
+                                 "other text, choose Reload from disk in the File menu.");
       }
       reload(each);
       prompts_.tell("Reloaded " + each.name + ", which changed on disk.");

@@ -4,8 +4,8 @@
 
 namespace flambdascope::ui {
 
-// The File menu's commands. With a disk they ask for paths, save in place and watch for other editors' changes.
-// Without one they hand over to the platform's chooser and downloads. None of them throws.
+// The File menu's commands. With a disk they ask for paths, save in place and watch for other editors'
+// changes. Without one they hand over to the platform's chooser and downloads. None of them throws.
 class Desk {
  public:
   explicit Desk(Keeper& keeper) : keeper_(keeper), prompts_(keeper.prompts) {}
@@ -40,7 +40,8 @@ class Desk {
   void save_edited(const Action& then);
   void save_in_place(uint32_t id, const Action& then);
   void save_elsewhere(uint32_t id, const Action& then);
-  void ask_for_path(std::string title, std::string name, const std::function<void(const std::string&)>& write);
+  void ask_for_path(std::string title, std::string name,
+                    const std::function<void(const std::string&)>& write);
   void give(const std::string& title, const std::function<SourceFile()>& make);
   void note_recent(const std::vector<std::string>& paths);
   auto usual_folder() -> std::string;

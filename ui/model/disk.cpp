@@ -23,7 +23,8 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void cannot_write(const std::string& path, int error) {
-  throw InputError({.file = path, .message = fmt::format("Cannot write this file: {}.", std::strerror(error))});
+  throw InputError(
+      {.file = path, .message = fmt::format("Cannot write this file: {}.", std::strerror(error))});
 }
 
 // Also where the last link leads to a file that is not there yet.
@@ -50,7 +51,7 @@ auto write_all(int descriptor, std::string_view contents) -> bool {
 }  // namespace
 
 void write_atomically(const std::string& path, std::string_view contents) {
-  struct stat old {};
+  struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
   // A device or a pipe must be written to, not replaced.
   if (exists && !S_ISREG(old.st_mode)) return write_file(path, contents);
@@ -100,7 +101,8 @@ auto list_folder(const std::string& folder) -> std::vector<FolderEntry> {
     std::string name = entry->path().filename();
     if (!name.starts_with('.')) entries.push_back({std::move(name), is_folder(entry->path())});
   }
-  if (error) throw InputError({.file = folder, .message = "Cannot read this folder: " + error.message() + "."});
+  if (error)
+    throw InputError({.file = folder, .message = "Cannot read this folder: " + error.message() + "."});
   std::ranges::sort(entries, [](const FolderEntry& a, const FolderEntry& b) {
     return std::tie(b.is_folder, a.name) < std::tie(a.is_folder, b.name);
   });

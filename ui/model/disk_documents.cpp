@@ -11,7 +11,8 @@ namespace {
 
 auto in_the_style_of(std::string_view old, std::string_view text) -> std::string {
   std::string styled(old.substr(0, old.size() - without_bom(old).size()));
-  const bool has_crlf = old.find('\n') != std::string_view::npos && old.substr(0, old.find('\n')).ends_with('\r');
+  const bool has_crlf =
+      old.find('\n') != std::string_view::npos && old.substr(0, old.find('\n')).ends_with('\r');
   for (const char c : text) {
     if (c == '\n' && has_crlf) styled += '\r';
     styled += c;

@@ -21,7 +21,8 @@ auto FolderStore::keys() -> std::vector<std::string> {
   std::vector<std::string> keys;
   try {
     for (const FolderEntry& entry : list_folder(folder_)) {
-      if (entry.name.ends_with(suffix)) keys.push_back(entry.name.substr(0, entry.name.size() - suffix.size()));
+      if (entry.name.ends_with(suffix))
+        keys.push_back(entry.name.substr(0, entry.name.size() - suffix.size()));
     }
   } catch (const InputError&) {
     return {};

@@ -10,9 +10,10 @@ auto read_installed_page() -> std::string {
   for (const std::string& path : {installed, absolute_path("../../../web/flambdascope.html", library)}) {
     if (!file_stamp(path).empty()) return read_file(path);
   }
-  throw InputError({.message = "Exporting needs the page, flambdascope.html, and this build has none. Build it "
-                               "with `./dev build`, or put a copy at " +
-                               installed + "."});
+  throw InputError(
+      {.message = "Exporting needs the page, flambdascope.html, and this build has none. Build it "
+                  "with `./dev build`, or put a copy at " +
+                  installed + "."});
 }
 
 }  // namespace flambdascope::ui

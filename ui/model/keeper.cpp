@@ -21,7 +21,8 @@ void require_sources(const std::vector<SourceFile>& files) {
       if (!holds) throw InputError({.file = file.name, .message = std::move(message)});
     };
     require(!is_workspace_name(file.name), "A workspace can only be opened by itself.");
-    require(is_source_name(file.name), "Only .ml, .mli, .lambda and .fl files, and workspaces, can be opened.");
+    require(is_source_name(file.name),
+            "Only .ml, .mli, .lambda and .fl files, and workspaces, can be opened.");
     require(file.text.size() <= FrontEnd::source_limit_bytes,
             fmt::format("This file is over the limit of {} MB.", FrontEnd::source_limit_bytes >> 20U));
     require(names.insert(file.name).second, "Two of the files have this name.");
@@ -84,7 +85,8 @@ auto Keeper::earlier_work() -> std::vector<Autosave> {
   std::set<std::string> listed;
   if (!autosaver.key().empty()) listed.insert(digest_of_files(session.workspace.files()));
   std::erase_if(all, [&](const Autosave& autosave) {
-    return autosave.key == autosaver.key() || (autosave.problem.empty() && !listed.insert(autosave.digest).second);
+    return autosave.key == autosaver.key() ||
+           (autosave.problem.empty() && !listed.insert(autosave.digest).second);
   });
   return all;
 }
@@ -97,9 +99,10 @@ void Keeper::ask_to_forget(const Autosave& autosave) {
         store.erase(other.key);
     }
   };
-  prompts.question = {"Delete this autosave?",
-                      (autosave.problem.empty() ? autosave.names : autosave.problem) + "\nThis cannot be undone.",
-                      {{"delete", "Delete", forget}}};
+  prompts.question = {
+      "Delete this autosave?",
+      (autosave.problem.empty() ? autosave.names : autosave.problem) + "\nThis cannot be undone.",
+      {{"delete", "Delete", forget}}};
 }
 
 void Keeper::open_saved(const SavedWorkspace& workspace) {
@@ -111,7 +114,9 @@ void Keeper::reassure() {
   if (autosaver.is_failing()) return;
   prompts.notice.reset();
   constexpr uint64_t day_ms = 86'400'000;
-  const auto is_fresh = [](const Autosave& work) { return !work.is_spare && work.time_ms + day_ms > now_ms(); };
+  const auto is_fresh = [](const Autosave& work) {
+    return !work.is_spare && work.time_ms + day_ms > now_ms();
+  };
   if (std::ranges::any_of(earlier_work(), is_fresh))
     prompts.tell("Your own edits are kept: see Earlier work in the File menu.");
 }

@@ -22,8 +22,9 @@ constexpr std::string_view marker = "#w=";
 auto deflated(std::string_view bytes) -> std::string {
   uLongf size = compressBound(bytes.size());
   std::string packed(size, '\0');
-  const int status = compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
-                               reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_COMPRESSION);
+  const int status =
+      compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(bytes.data()),
+                bytes.size(), Z_BEST_COMPRESSION);
   ensure(status == Z_OK, "zlib has room to compress");
   packed.resize(size);
   return packed;

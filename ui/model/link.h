@@ -2,7 +2,8 @@
 
 #include "ui/model/saved_workspace.h"
 
-// A workspace in a URL's fragment, which browsers send to no server: `#w=`, then its JSON, deflated, in base64.
+// A workspace in a URL's fragment, which browsers send to no server: `#w=`, then its JSON, deflated, in
+// base64.
 namespace flambdascope::ui {
 
 // Firefox follows no longer address.

@@ -155,8 +155,9 @@ class Field {
   }
   auto whole(uint64_t least, uint64_t most) const -> uint64_t {
     if (!*this) return least;
-    require(value_->is_number_unsigned() && value_->get<uint64_t>() >= least && value_->get<uint64_t>() <= most,
-            fmt::format("a whole number from {} to {}", least, most));
+    require(
+        value_->is_number_unsigned() && value_->get<uint64_t>() >= least && value_->get<uint64_t>() <= most,
+        fmt::format("a whole number from {} to {}", least, most));
     return value_->get<uint64_t>();
   }
   auto count() const -> uint32_t { return static_cast<uint32_t>(whole(0, INT32_MAX)); }
@@ -170,7 +171,8 @@ class Field {
   auto choice(const Choices& choices, NameOf name_of) const {
     const std::string word = *this && value_->is_number() ? value_->dump() : text();
     std::string names;
-    for (const auto each : choices) names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", name_of(each));
+    for (const auto each : choices)
+      names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", name_of(each));
     const auto found = std::ranges::find(choices, word, name_of);
     require(found != choices.end(), "one of " + names);
     return *found;
@@ -217,10 +219,11 @@ auto read_options(const Field& json) -> Options {
 }
 
 auto read_landmark(const Field& json, const char* what) -> Landmark {
-  return {json[what].text(),
-          json["file"].text(),
-          {json["line"].count(), json["column"].count(), json["end_line"].count(), json["end_column"].count()},
-          json["rank"].count()};
+  return {
+      json[what].text(),
+      json["file"].text(),
+      {json["line"].count(), json["column"].count(), json["end_line"].count(), json["end_column"].count()},
+      json["rank"].count()};
 }
 
 auto read_bookmark(const Field& step, const Field& selection) -> Bookmark {
@@ -273,9 +276,10 @@ auto read(const std::string& text) -> SavedWorkspace {
   const Field json(&parsed, "");
   json["version"].require(static_cast<bool>(json["version"]), "given");
   if (const uint64_t version = json["version"].whole(1, INT32_MAX); version > workspace_version) {
-    refuse(fmt::format("This workspace is from a newer Flambdascope: its format is version {}, and this one "
-                       "reads up to version {}.",
-                       version, workspace_version));
+    refuse(
+        fmt::format("This workspace is from a newer Flambdascope: its format is version {}, and this one "
+                    "reads up to version {}.",
+                    version, workspace_version));
   }
   SavedWorkspace workspace{.files = read_files(json["files"]),
                            .options = read_options(json["options"]),

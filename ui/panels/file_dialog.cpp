@@ -67,7 +67,8 @@ void FileDialog::handle_keys() {
   } else if (ImGui::IsKeyPressed(ImGuiKey_UpArrow)) {
     found = found == entries_.begin() ? found : found - 1;
   } else if (ImGui::IsKeyPressed(ImGuiKey_Tab)) {
-    found = std::ranges::find_if(entries_, [&](const auto& entry) { return entry.name.starts_with(name_.text()); });
+    found = std::ranges::find_if(entries_,
+                                 [&](const auto& entry) { return entry.name.starts_with(name_.text()); });
   } else {
     return;
   }
@@ -96,7 +97,8 @@ auto FileDialog::draw_entries(Context& ui, const ImRect& area) -> bool {
       set_name(entry.name);
     }
     ImGui::PopID();
-    if (is_named || ImGui::IsItemHovered()) fill(row, faded(ui.colours.accent, is_named ? 0.2F : 0.08F), ui.px(4));
+    if (is_named || ImGui::IsItemHovered())
+      fill(row, faded(ui.colours.accent, is_named ? 0.2F : 0.08F), ui.px(4));
     draw_centred(cut_left(row, ui.px(32)), ui.icons(), entry.is_folder ? ui.colours.accent : ui.colours.faint,
                  entry.is_folder ? folder_icon : file_icon);
     draw_text(row, ui.sans(), ui.colours.text, entry.name);
@@ -119,9 +121,10 @@ void FileDialog::draw(Context& ui, Prompts& prompts) {
   draw_line_field(ui, "path", cut_bottom(modal.body, ui.px(30)), name_, "A name, or a whole path", true);
   bool is_chosen = draw_entries(ui, inset(modal.body, ui.px(0, 6))) || (!is_new && is_enter_pressed());
   if (modal.is_cancelled(ui)) return prompts.path_question.reset();
-  is_chosen |= button_right(
-      ui, modal.buttons,
-      {.name = "prompt.choose", .label = question.is_for_writing ? "Save" : "Open", .look = Button::Look::primary});
+  is_chosen |= button_right(ui, modal.buttons,
+                            {.name = "prompt.choose",
+                             .label = question.is_for_writing ? "Save" : "Open",
+                             .look = Button::Look::primary});
   draw_text(modal.buttons, ui.sans(15), ui.colours.removed, problem_);
   if (is_chosen) choose(prompts, question);
 }

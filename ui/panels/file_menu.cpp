@@ -34,7 +34,8 @@ auto age_of(uint64_t time_ms) -> std::string {
   const uint64_t minutes = (std::max(now_ms(), time_ms) - time_ms) / 60'000;
   if (minutes == 0) return "just now";
   if (minutes < 60) return fmt::format("{} min ago", minutes);
-  return minutes < 48 * 60 ? fmt::format("{} h ago", minutes / 60) : fmt::format("{} days ago", minutes / 1440);
+  return minutes < 48 * 60 ? fmt::format("{} h ago", minutes / 60)
+                           : fmt::format("{} days ago", minutes / 1440);
 }
 
 }  // namespace
@@ -69,7 +70,8 @@ void FileMenu::draw_commands(Context& ui, Menu& menu) {
     desk.choose_to_open();
   if (chosen(menu, {.name = "files.add", .icon = icon::plus, .label = "Add a file…"})) desk.choose_to_add();
   const char* save_label = desk.has_disk() ? "Save" : "Download this file";
-  if (chosen(menu, {.name = "files.save", .icon = save_icon, .label = save_label}, shortcut("S"))) desk.save();
+  if (chosen(menu, {.name = "files.save", .icon = save_icon, .label = save_label}, shortcut("S")))
+    desk.save();
   if (desk.has_disk()) {
     if (chosen(menu, {.name = "files.save_as", .label = "Save as…"}, shortcut("Shift+S"))) desk.save_as();
     const bool has_file = !ui.session.workspace.active().origin.path.empty();
@@ -99,8 +101,9 @@ void FileMenu::copy_link() {
     const std::string link = keeper.link();
     ImGui::SetClipboardText(link.c_str());
     const char* caveat = link.starts_with("http") ? ""
-                         : desk.has_disk()        ? " Put the web app's address in front of it."
-                                                  : " It leads to a file on this computer; for others, export a page.";
+                         : desk.has_disk()
+                             ? " Put the web app's address in front of it."
+                             : " It leads to a file on this computer; for others, export a page.";
     keeper.prompts.tell(fmt::format("Copied a link of {} characters.{}", link.size(), caveat));
   });
 }
@@ -132,10 +135,10 @@ void FileMenu::draw_earlier_work(Context& ui, Menu& menu) {
     }
     put_right(row, ui.sans(14), ui.colours.faint, age_of(autosave.time_ms), ui.px(6));
     if (draw_button(ui, row,
-                        {.name = fmt::format("files.earlier.{}", index),
-                         .icon = is_sound ? clock_icon : icon::warning,
-                         .label = is_sound ? std::string_view(autosave.names) : "Cannot be opened",
-                         .help = is_sound ? autosave.names : autosave.problem})) {
+                    {.name = fmt::format("files.earlier.{}", index),
+                     .icon = is_sound ? clock_icon : icon::warning,
+                     .label = is_sound ? std::string_view(autosave.names) : "Cannot be opened",
+                     .help = is_sound ? autosave.names : autosave.problem})) {
       keeper.resume(autosave.key);
       ImGui::CloseCurrentPopup();
     }

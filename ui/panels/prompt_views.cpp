@@ -68,7 +68,8 @@ void draw_notice(Context& ui, Prompts& prompts) {
   fill({corner, corner + size}, ui.colours.raised, ui.px(8));
   outline({corner, corner + size}, colour, ui.px(8), ui.px(2));
   ImRect line = inset({corner, corner + ImVec2(size.x, ui.px(42))}, ui.px(8, 8));
-  draw_centred(cut_left(line, ui.px(30)), ui.icons(15), colour, notice.is_problem ? icon::warning : icon::tick);
+  draw_centred(cut_left(line, ui.px(30)), ui.icons(15), colour,
+               notice.is_problem ? icon::warning : icon::tick);
   draw_runs(ui, {{notice.text}}, line.Min + ui.px(2, 2), width, prose(ui));
   if (draw_button(ui, cut_right(line, ui.px(26)), {.name = "notice.close", .icon = icon::cross}))
     prompts.notice.reset();

@@ -28,7 +28,8 @@ auto draw_tab(Context& ui, const ImRect& tab, const Document& document, std::str
   ImGui::PopID();
   if (ImGui::IsItemHovered()) {
     fill(tab, faded(ui.colours.text, 0.06F), ui.px(6));
-    ui.explain((document.origin.path.empty() ? document.name : document.origin.path) + "\n" + std::string(help));
+    ui.explain((document.origin.path.empty() ? document.name : document.origin.path) + "\n" +
+               std::string(help));
   }
   ImRect inside = inset(tab, ui.px(7, 0));
   if (is_active)
@@ -186,7 +187,8 @@ void SourcePanel::draw_file_menu(Context& ui, const ImRect& anchor) {
     const std::string label = "Reopen " + closed->name;
     if (chosen({.name = "file.reopen", .icon = icon::undo, .label = label})) workspace.reopen();
   }
-  if (chosen({.name = "file.close", .icon = icon::cross, .label = "Close"})) ui.files.keeper.close_file(menu_file_);
+  if (chosen({.name = "file.close", .icon = icon::cross, .label = "Close"}))
+    ui.files.keeper.close_file(menu_file_);
   if (is_done) ImGui::CloseCurrentPopup();
 }
 
