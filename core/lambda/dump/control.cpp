@@ -5,6 +5,7 @@ namespace flambdascope::lambda {
 namespace {
 
 constexpr uint32_t constant_limit = 1U << 16U;
+constexpr int64_t forward_tag = 250;
 
 // Pattern matching tests a list, an option or an integer with a bare `if`. It has always named or loaded it.
 auto may_not_be_boolean(const Unit& unit, const Node& node) -> bool {
@@ -87,6 +88,9 @@ auto DumpReader::switch_on_constructor() -> Reading {
     form.block_count =
         std::max(form.block_count, unit_.block_shapes[unit_.shapes[shape].blocks].back().tag + 1);
   }
+  // Forcing changes a lazy value's tag, so nothing may be remembered about it.
+  if (!form.blocks.empty() && unit_.cases[form.blocks].back().key == forward_tag)
+    form.scrutinee = make_.operation({.op = Op::opaque}, {form.scrutinee});
   co_return close(form, place);
 }
 

@@ -128,6 +128,14 @@ TEST(Dump, ALoadOfUnknownMutabilityIsRepeated) {
   }
 }
 
+TEST(Dump, ALazyValuesTagIsReadAfresh) {
+  constexpr auto state = "(switch l/1 case tag 246: 1 case tag 250: 10 default: 0)";
+  EXPECT_EQ(value_of(fmt::format("(let (l/1 = (opaque (makemutable 246 0)) a/2 = {0})"
+                                 " (seq (caml_obj_make_forward l/1 0) (+ a/2 {0})))",
+                                 state)),
+            11);
+}
+
 TEST(Dump, ALetrecBindsFunctionsAndValues) {
   EXPECT_EQ(value_of("(letrec (even/1 (function n/3 (if n/3 (apply odd/2 (- n/3 1)) 1))"
                      " odd/2 (function n/4 (if n/4 (apply even/1 (- n/4 1)) 0))) (apply odd/2 7))"),
