@@ -1,4 +1,5 @@
 #include "app_driver.h"
+#include "support/files.h"
 #include "ui/model/keeper.h"
 
 // Going through a teacher's own lessons in the app.
@@ -80,6 +81,14 @@ TEST_F(GuideTest, APastedLessonBringsItsOptions) {
   paste(sums);
   EXPECT_EQ(state["lesson"]["title"], "Sums");
   EXPECT_EQ(state["level"], 2);
+}
+
+TEST_F(GuideTest, TheTeachersGuideHasAnExampleThatWorks) {
+  const std::string page = read_file(FLAMBDASCOPE_SOURCE_DIR "/docs/teaching.md");
+  const size_t start = page.find("```ocaml\n") + 9;
+  open_lesson(page.substr(start, page.find("```", start) - start), 3);
+  EXPECT_THAT(strings("lesson_problem"), IsEmpty());
+  EXPECT_THAT(sentence(), HasSubstr("is 86400"));
 }
 
 TEST_F(GuideTest, AQuestionHidesItsAnswerEverywhere) {
