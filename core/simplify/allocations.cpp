@@ -39,6 +39,7 @@ auto simplify_allocation(Binding& let) -> bool {
     return lift_data(let, data) || let.stay(s.types.of_data(s.terms, data));
   // A value on the heap can stand for one on the stack, but not the other way round.
   const auto offer_for_reuse = [&] {
+    s.variables[let.var].is_new_block = true;
     if (!let.region()) s.env.add_cse(let.operation(), let.var);
   };
   return reuse_common_subexpression(let) || lift_data(let, data) ||

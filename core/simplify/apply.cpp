@@ -2,6 +2,7 @@
 // and may then become a jump or be inlined.
 #include "simplify/externals.h"
 #include "simplify/inlining/inlining.h"
+#include "simplify/specialise/specialise.h"
 #include "terms/partial_application.h"
 #include "types/join.h"
 #include "types/transfer.h"
@@ -134,6 +135,8 @@ auto simplify_direct_call(Simplifier& s, Apply apply) -> std::optional<Cursor> {
     return std::nullopt;
   }
   if (const auto body = try_to_inline(s, apply)) return body;
+  if (const auto body = unroll_on_structure(s, apply)) return body;
+  if (specialise_function(s, apply)) return simplify_direct_call(s, apply);
 
   const Code& code = s.terms[apply.code];
   // A later round finds the newer version of some code through its closure.

@@ -137,6 +137,27 @@ auto apply_identity(Binding& let) -> bool {
   });
 }
 
+//   let a = x * y in y * x    becomes    a
+auto reuse_commuted(Binding& let) -> bool {
+  if (!let.s.gate.enables(Rule::commute_operands) || let.args.size() != 2) return false;
+  Primitive mirror = let.primitive;
+  const Op op = mirror.op;
+  // Which of two NaNs comes out of a float operation depends on their order.
+  const bool is_symmetric = (is_commutative(op) && !involves_floats(mirror)) || op == Op::int_eq || op == Op::int_ne;
+  const bool is_ordering = op >= Op::int_lt && op <= Op::int_ge;
+  if (!is_symmetric && !is_ordering) return false;
+  if (is_ordering) {
+    mirror.op = std::array{Op::int_gt, Op::int_ge, Op::int_lt,
+                           Op::int_le}[static_cast<size_t>(op) - static_cast<size_t>(Op::int_lt)];
+  }
+  const OperationId mirrored = let.s.store.intern(mirror, std::array{let.args[1], let.args[0]});
+  const Simple earlier = let.s.env.find_cse(mirrored);
+  return earlier && let.become(Rule::commute_operands, earlier, [&](Phrasebook& words, Atom written) {
+    return words.say("{0} is {1}, which has been worked out already, as {2}.", written,
+                     let.s.store.atom(mirrored), earlier);
+  });
+}
+
 // What the types alone say of the result.
 auto result_type(Binding& let) -> Type {
   Simplifier& s = let.s;
@@ -182,7 +203,7 @@ auto simplify_arithmetic(Binding& let) -> bool {
                                                        : s.gate.enables(Rule::fold_constant);
   const auto results = may_fold ? possible_results(let) : std::nullopt;
   const bool is_constant = results && std::ranges::count(*results, results->front()) == std::ssize(*results);
-  if ((is_constant && fold(let, results->front())) || apply_identity(let) || reuse_common_subexpression(let))
+  if ((is_constant && fold(let, results->front())) || apply_identity(let) || reuse_common_subexpression(let) || reuse_commuted(let))
     return true;
 
   Type type = result_type(let);

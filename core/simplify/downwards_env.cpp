@@ -179,6 +179,7 @@ void DownwardsEnv::list_facts(std::vector<Fact>& facts) const {
         part.first, [&](uint32_t key, uint32_t value) { facts.push_back(fact(part.second, key, value)); });
   }
   facts.push_back(level_fact());
+  facts.insert(facts.end(), store_->deciding.begin(), store_->deciding.end());
   std::ranges::copy_if(context_facts(), std::back_inserter(facts),
                        [](const Fact& fact) { return static_cast<bool>(fact.value); });
 }

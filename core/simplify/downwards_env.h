@@ -26,6 +26,7 @@ class DownwardsStore {
   auto atom(OperationId id) -> trace::Atom;
 
   TypingStore typing;
+  std::span<const trace::Fact> deciding;  // What a decision about a join is being made from.
 
  private:
   Store<Operation> operations_;
@@ -48,6 +49,7 @@ struct Context {
   InliningId inlining_history{};  // The inlined calls that led here, through enclosing functions too.
   CodeId unrolling{};             // The first version of a function that is being unrolled.
   uint32_t unrolls_left = 0;
+  bool unrolls_structure = false;  // This is within a recursion that is being inlined all the way down.
 
   // These hold throughout a round.
   uint32_t round = 0;

@@ -37,6 +37,7 @@ struct Use {
   enum class Sort : uint8_t { jump, arm, call_return, call_raise };
   Sort sort = Sort::jump;
   bool is_inlinable = false;  // The handler could stand in its place.
+  uint8_t arriving = 0;       // How many of the first parameters a call supplies itself.
   uint32_t arm = 0;           // Its position in its switch.
   Block* block = nullptr;
   Label* target = nullptr;
@@ -97,6 +98,10 @@ struct Label {
   uint32_t own_occurrences = 0;      // Those within its own handler.
 
   auto has_call_use() const -> bool { return std::ranges::any_of(uses, &Use::is_call); }
+  auto arriving() const -> size_t {
+    const auto call = std::ranges::find_if(uses, &Use::is_call);
+    return call != uses.end() ? (*call)->arriving : 0;
+  }
 };
 
 // What is left to visit when the current block ends.
@@ -135,6 +140,7 @@ struct VariableState {
   Simple root{};        // Of a parameter, what it always equals as far as flow analysis has got.
   Simple substitute{};  // What is to be written in its place.
   bool is_live = false;
+  bool is_new_block = false;  // It is an immutable block that this code allocates.
 };
 
 }  // namespace flambdascope

@@ -3,6 +3,7 @@
 
 #include "simplify/inlining/verdict.h"
 #include "simplify/join_points.h"
+#include "simplify/specialise/specialise.h"
 #include "terms/body.h"
 #include "terms/traverse.h"
 #include "types/join.h"
@@ -17,9 +18,12 @@ constexpr uint32_t most_passes = 3;
 // Inlining can nest functions more deeply than the source did, and each takes some of the call stack.
 constexpr uint32_t deepest_function_nesting = 400;
 
+// Why a body is being simplified.
+enum class Occasion : uint8_t { new_version, derived, flow_analysis, rewritten };
+
 class FunctionPass {
  public:
-  FunctionPass(Simplifier& s, CodeId id, const Body& source, bool is_first)
+  FunctionPass(Simplifier& s, CodeId id, const Body& source, Occasion occasion)
       : s_(s),
         id_(id),
         code_(s.terms[id]),
@@ -27,7 +31,7 @@ class FunctionPass {
         first_var_(s.terms.next_id<Variable>()),
         renaming_(s.terms, source_),
         scope_(s, first_var_, renaming_(source.return_cont), renaming_(source.exn_cont)),
-        is_first_(is_first) {}
+        occasion_(occasion) {}
 
   // Says whether another pass would gain.
   auto run(Type own_closure, std::span<const Simple> set_names) -> bool {
@@ -57,14 +61,15 @@ class FunctionPass {
     body = {.params = renaming_(source_.params),
             .my_closure = renaming_(source_.my_closure),
             .return_cont = renaming_(source_.return_cont),
-            .exn_cont = renaming_(source_.exn_cont)};
+            .exn_cont = renaming_(source_.exn_cont),
+            .returns = source_.returns};
     // The body's own names for the parameters will be the loop's.
     if (loopifies) {
       for (VarId& param : terms.edit(body.params)) param = terms.add(terms[param]);
     }
     if (s_.recorder != nullptr) {
       rows_ = s_.recorder->open_function(id_, &renaming_);
-      s_.recorder->open_nest(is_first_ ? trace::Nest::Sort::function : trace::Nest::Sort::second_pass,
+      s_.recorder->open_nest(occasion_ <= Occasion::derived ? trace::Nest::Sort::function : trace::Nest::Sort::second_pass,
                              s_.recorder->words.atom(id_));
     }
 
@@ -77,15 +82,30 @@ class FunctionPass {
                            .round = outer.round,
                            .propagates_float_constants = outer.propagates_float_constants,
                            .wants_phantom_lets = outer.wants_phantom_lets});
-    for (const VarId param : terms[body.params])
-      s_.typing().define(param, s_.types.of_subkind(terms, terms[param].subkind));
+    for (uint32_t i = 0; i < body.params.size; ++i) s_.typing().define(terms[body.params][i], parameter_type(i));
     s_.typing().define(body.my_closure, own_closure);
+  }
+
+  auto parameter_type(uint32_t position) const -> Type {
+    const auto& derived = s_.specialisations->derived;
+    if (const auto found = derived.find(id_); found != derived.end()) {
+      const std::vector<Type>& known = found->second.parameter_types;
+      if (!known.empty() && !known[position].is_unknown()) return known[position];
+    }
+    return s_.types.of_subkind(s_.terms, s_.terms[s_.terms[code_.body.params][position]].subkind);
   }
 
   auto start_body() -> Cursor {
     open_block(s_, nullptr, rows_);
-    s_.step(is_first_ ? Rule::enter_function : Rule::resimplify, row(), origin(), [&](Phrasebook& words) {
-      if (!is_first_)
+    const Rule rule = occasion_ == Occasion::new_version     ? Rule::enter_function
+                      : occasion_ == Occasion::flow_analysis ? Rule::resimplify
+                                                             : Rule::simplify_again;
+    s_.step(rule, row(), origin(), [&](Phrasebook& words) {
+      if (occasion_ == Occasion::derived)
+        return words.say("{0} is a copy that is being made for a call, and is simplified in its turn.", id_);
+      if (occasion_ == Occasion::rewritten)
+        return words.say("{0} has been rewritten, so it is simplified again.", id_);
+      if (occasion_ == Occasion::flow_analysis)
         return words.say(
             "Flow analysis found more than the downward pass could use, so {0} is simplified again.", id_);
       return words.say(
@@ -158,6 +178,9 @@ class FunctionPass {
           for_each_operand(s_.terms, statement, look);
       }
       for_each_operand(s_.terms, expr.terminator, look);
+      // Derived code calls its siblings with no closure.
+      const auto* apply = std::get_if<Apply>(&expr.terminator);
+      found = found || (apply != nullptr && set_names.empty() && s_.open_code.contains(apply->code));
     });
     return found;
   }
@@ -185,14 +208,14 @@ class FunctionPass {
   VarId first_var_;
   Renaming renaming_;
   DraftScope scope_;
-  bool is_first_;
+  Occasion occasion_;
   trace::ListId rows_;
 };
 
 }  // namespace
 
 void simplify_function(Simplifier& s, CodeId id, Type own_closure, std::span<const Simple> set_names) {
-  const Code& code = s.terms[id];
+  Code& code = s.terms[id];
   if (++s.function_depth > deepest_function_nesting) {
     throw InputError(
         diagnostic_at(s.terms, code.span, "Inlining has nested functions more than 400 deep here"));
@@ -203,12 +226,20 @@ void simplify_function(Simplifier& s, CodeId id, Type own_closure, std::span<con
                               s.context().inlining != Context::Inlining::speculating;
   if (starts_tracing) s.toggle_tracing();
   const uint32_t start = s.typing().now();
-  bool would_gain =
-      FunctionPass(s, id, s.terms[code.newer_version_of].body, true).run(own_closure, set_names);
-  for (uint32_t pass = 1; would_gain && pass < most_passes && s.gate.allow(Rule::resimplify); ++pass) {
-    if (s.recorder != nullptr) s.recorder->tree.remove(s.recorder->tree.row_binding(definition));
-    would_gain = FunctionPass(s, id, code.body, false).run(own_closure, set_names);
+  s.specialisations->open_functors += code.is_functor ? 1 : 0;
+  const auto pass = [&](Occasion occasion) {
+    if (s.recorder != nullptr && occasion > Occasion::derived)
+      s.recorder->tree.remove(s.recorder->tree.row_binding(definition));
+    const Body& source = occasion == Occasion::new_version ? s.terms[code.newer_version_of].body : code.body;
+    return FunctionPass(s, id, source, occasion).run(own_closure, set_names);
+  };
+  Occasion occasion = code.newer_version_of ? Occasion::new_version : Occasion::derived;
+  for (uint32_t round = 0; round == 0 || improve_body(s, id, code.body, round - 1); ++round) {
+    bool would_gain = pass(std::exchange(occasion, Occasion::rewritten));
+    for (uint32_t count = 1; would_gain && count < most_passes && s.gate.allow(Rule::resimplify); ++count)
+      would_gain = pass(Occasion::flow_analysis);
   }
+  s.specialisations->open_functors -= code.is_functor ? 1 : 0;
   // The types of symbols that were lifted out of the function mention its variables.
   s.typing().hide_since(s.typing(), start);
   s.definitions.adopt(definition);

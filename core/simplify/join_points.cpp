@@ -180,7 +180,8 @@ void join_common_subexpressions(Simplifier& s, Label& label) {
 }  // namespace
 
 auto argument_type(const Use& use, size_t position) -> Type {
-  return use.is_call() && position == 0 ? use.result : use.args[position];
+  if (position >= use.arriving) return use.args[position];
+  return position == 0 ? use.result : Type{};
 }
 
 void compute_handler_env(Simplifier& s, Label& label, const Context& context) {

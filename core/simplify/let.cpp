@@ -121,7 +121,12 @@ auto simplify_statement(Simplifier& s, Item item) -> bool {
   } else {
     ensure(std::holds_alternative<LetClosures>(form), "code is defined only at the start of a unit");
     substitute_in(s, item);
-    simplify_closures(s, item);
+    // The toplevel's static closures were finished by its first pass.
+    if (s.repeats_toplevel && !is_allocated(s.terms, std::get<LetClosures>(form))) {
+      s.append(item.statement, item.row);
+    } else {
+      simplify_closures(s, item);
+    }
   }
   return true;
 }

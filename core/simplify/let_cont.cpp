@@ -107,7 +107,11 @@ auto record_use(Simplifier& s, Use::Sort sort, ContId target, std::span<const Si
   Label& label = *s.labels[target];
   Use& use = draft.uses.emplace_back(
       Use{.sort = sort, .arm = size_of(s.block->uses), .block = s.block, .target = &label, .env = env});
-  if (use.is_call()) use.args.emplace_back();
+  if (use.is_call()) {
+    const CodeId code = sort == Use::Sort::call_return ? std::get<Apply>(s.block->terminator).code : CodeId{};
+    use.arriving = static_cast<uint8_t>(std::max(code ? s.terms[code].body.returns.size : 1, 1U));
+    use.args.resize(use.arriving);
+  }
   use.args.insert(use.args.end(), args.begin(), args.end());
   label.uses.push_back(&use);
   s.block->uses.push_back(&use);

@@ -2,6 +2,7 @@
 //
 //   let p = block 0 (a, 4) in let x = field 1 p    becomes    let x = 4
 #include "simplify/binding.h"
+#include "simplify/specialise/specialise.h"
 #include "types/meet.h"
 #include "types/provers.h"
 
@@ -88,7 +89,9 @@ void learn_from(Binding& let) {
   }
   const bool loads_value =
       op == Op::project_value_slot || (op == Op::block_load && let.primitive.kind == Kind::value);
-  if (loads_value && let.args[0].is_symbol() && !s.context().at_unit_toplevel &&
+  // Derived code may be called from earlier in the toplevel than where it was first asked for.
+  const bool may_be_lifted = s.specialisations->depth == 0;
+  if (loads_value && let.args[0].is_symbol() && !s.context().at_unit_toplevel && may_be_lifted &&
       is_filled_by_now(s, let.args[0].symbol())) {
     s.env.add_symbol_projection(let.var, let.operation());
   }

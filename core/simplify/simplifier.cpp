@@ -1,5 +1,7 @@
 #include "simplify/simplifier.h"
 
+#include "simplify/specialise/specialise.h"
+
 namespace flambdascope {
 
 Simplifier::Simplifier(Terms& terms, Types& types, StringId unit, Gate& gate, const SimplifyOptions& options,
@@ -17,7 +19,10 @@ Simplifier::Simplifier(Terms& terms, Types& types, StringId unit, Gate& gate, co
                   .wants_phantom_lets = options.phantom_lets}),
       definitions(terms, recorder),
       variables(terms.next_id<Variable>()),
-      labels(terms.next_id<Continuation>()) {}
+      labels(terms.next_id<Continuation>()),
+      specialisations(std::make_unique<Specialisations>()) {}
+
+Simplifier::~Simplifier() = default;
 
 void Simplifier::toggle_tracing() {
   std::swap(recorder, paused_recorder);

@@ -3,6 +3,7 @@
 #include <tsl/robin_set.h>
 
 #include <array>
+#include <memory>
 #include <optional>
 
 #include "simplify/draft.h"
@@ -22,11 +23,16 @@ struct Cursor {
   uint32_t skip = 0;
 };
 
+struct Specialisations;
+
 // The state of one unit's simplification, and the moves that every rule makes. The rules themselves are free
 // functions, in a file for each term form.
 struct Simplifier {
   Simplifier(Terms& terms, Types& types, StringId unit, Gate& gate, const SimplifyOptions& options,
              trace::Recorder* recorder);
+  Simplifier(const Simplifier&) = delete;
+  auto operator=(const Simplifier&) -> Simplifier& = delete;
+  ~Simplifier();
 
   Terms& terms;
   Types& types;
@@ -50,6 +56,8 @@ struct Simplifier {
   SideTable<VarId, VariableState> variables;
   SideTable<ContId, Label*> labels;
   tsl::robin_set<CodeId> open_code;  // Its set of closures is being simplified.
+  std::unique_ptr<Specialisations> specialisations;
+  bool repeats_toplevel = false;
 
   auto typing() -> TypingEnv& { return env.typing; }
   auto generates_phantom_lets() const -> bool {
@@ -155,7 +163,7 @@ void simplify_closures(Simplifier& s, Item item);
 // For a set among the definitions of the unit that is being simplified.
 void simplify_static_closures(Simplifier& s, const Statement& definition);
 
-// function.cpp. `code` is a new version whose body is still to be made.
+// function.cpp. `code` is a new version whose body is still to be made, or derived code with a first draft of one.
 void simplify_function(Simplifier& s, CodeId code, Type own_closure, std::span<const Simple> set_names);
 
 // flow/analyse.cpp, rebuild/rebuild.cpp, rebuild/emit.cpp

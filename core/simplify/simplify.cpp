@@ -4,6 +4,7 @@
 
 #include "backend/sink.h"
 #include "simplify/lifting/dead_code.h"
+#include "simplify/specialise/specialise.h"
 #include "terms/body.h"
 #include "terms/cost_metrics.h"
 #include "terms/traverse.h"
@@ -76,41 +77,78 @@ void export_types(Simplifier& s, const Unit& unit, const Reachability& live) {
   });
 }
 
+// One pass over the toplevel. Its draft lasts until the next, or until the types are exported.
+class ToplevelPass {
+ public:
+  ToplevelPass(Simplifier& s, const Unit& source)
+      : s_(s),
+        source_(source),
+        first_var_(s.terms.next_id<Variable>()),
+        renaming_(s.terms, source_.body),
+        scope_(s, first_var_, renaming_(source_.body.return_cont), renaming_(source_.body.exn_cont)) {}
+
+  auto run() -> Body {
+    open_block(s_, nullptr, s_.recorder != nullptr ? s_.recorder->reopen_unit(source_, renaming_) : trace::ListId{});
+    s_.repeats_toplevel ? start_again() : start();
+    simplify_downwards(s_, Cursor{source_.body.expr, &renaming_, source_.definition_count});
+    analyse_flow(s_);
+    rebuild_upwards(s_);
+    Body body{.return_cont = renaming_(source_.body.return_cont),
+              .exn_cont = renaming_(source_.body.exn_cont),
+              .expr = emit_terms(s_)};
+    finish_body(s_.terms, body);
+    return body;
+  }
+
+ private:
+  void start() {
+    if (s_.recorder != nullptr) {
+      s_.recorder->open_nest(trace::Nest::Sort::unit, s_.recorder->words.say("simplifying {0}", source_.name));
+      s_.recorder->main_env = {&s_.env.typing.version,
+                               [&s = s_](std::vector<trace::Fact>& facts) { s.env.list_facts(facts); }};
+    }
+    s_.step(Rule::start_simplify, s_.block->row, {}, [&](Phrasebook& words) {
+      return words.say(
+          "The simplifier starts on {0}. It goes down through the term gathering facts, then rebuilds it on "
+          "the way up.",
+          source_.name);
+    });
+    if (s_.recorder != nullptr && s_.options.traced_function) pause_tracing(s_);
+    adopt_definitions(s_, source_);
+  }
+
+  void start_again() {
+    s_.step(Rule::simplify_again, s_.block->row, {}, [&](Phrasebook& words) {
+      return words.say("The toplevel of {0} has been rewritten, so it is simplified again.", source_.name);
+    });
+  }
+
+  Simplifier& s_;
+  Unit source_;
+  VarId first_var_;
+  Renaming renaming_;
+  DraftScope scope_;
+};
+
 }  // namespace
 
 auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate, const SimplifyOptions& options,
                    trace::Recorder* recorder) -> Unit {
   Simplifier s(terms, types, raw.name, gate, options, recorder);
-  const VarId first_var = terms.next_id<Variable>();
-  const Renaming renaming(terms, raw.body);
-  Unit unit{.name = raw.name,
-            .module_block = raw.module_block,
-            .body = {.return_cont = renaming(raw.body.return_cont), .exn_cont = renaming(raw.body.exn_cont)}};
-  trace::ListId rows;
-  if (recorder != nullptr) {
-    rows = recorder->reopen_unit(raw, renaming);
-    recorder->open_nest(trace::Nest::Sort::unit, recorder->words.say("simplifying {0}", raw.name));
-    recorder->main_env = {&s.env.typing.version,
-                          [&](std::vector<trace::Fact>& facts) { s.env.list_facts(facts); }};
+  start_specialising(s, raw);
+  const uint32_t start = s.typing().now();
+  std::optional<ToplevelPass> pass(std::in_place, s, raw);
+  Unit unit{.name = raw.name, .module_block = raw.module_block, .body = pass->run()};
+  for (uint32_t round = 0; improve_body(s, {}, unit.body, round); ++round) {
+    pass.reset();
+    s.typing().hide_since(s.typing(), start);
+    s.repeats_toplevel = true;
+    unit.body = pass.emplace(s, unit).run();
   }
 
-  const DraftScope scope(s, first_var, unit.body.return_cont, unit.body.exn_cont);
-  open_block(s, nullptr, rows);
-  s.step(Rule::start_simplify, s.block->row, {}, [&](Phrasebook& words) {
-    return words.say(
-        "The simplifier starts on {0}. It goes down through the term gathering facts, then rebuilds it on "
-        "the way up.",
-        raw.name);
-  });
-  if (recorder != nullptr && options.traced_function) pause_tracing(s);
-  adopt_definitions(s, raw);
-  simplify_downwards(s, Cursor{raw.body.expr, &renaming, raw.definition_count});
-  analyse_flow(s);
-  rebuild_upwards(s);
-
-  unit.body.expr = emit_terms(s);
-  finish_body(terms, unit.body);
-  const Reachability live = remove_dead_code(s, unit.body);
+  const Reachability before_wrappers = remove_dead_code(s, unit.body);
+  const auto after_wrappers =
+      replace_by_wrappers(s, before_wrappers) ? std::optional(remove_dead_code(s, unit.body)) : std::nullopt;
   if (options.is_last_round) sink_allocations(terms, s.definitions.all(), unit.body, gate, s.recorder);
   prepend_definitions(terms, unit, s.definitions.all());
   if (options.is_last_round) assign_slot_offsets(s, unit);
@@ -122,7 +160,7 @@ auto simplify_unit(Terms& terms, Types& types, const Unit& raw, Gate& gate, cons
     recorder->close_nest();
     recorder->main_env = {};
   }
-  export_types(s, unit, live);
+  export_types(s, unit, after_wrappers ? *after_wrappers : before_wrappers);
   return unit;
 }
 

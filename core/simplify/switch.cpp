@@ -1,7 +1,7 @@
 // A switch on the way down: each arm learns which value the scrutinee had, and an arm that cannot is deleted.
 //
 //   let t = is_int x in switch t | 0 → a | 1 → b        in `a`, x is a block; in `b`, an integer
-#include "simplify/simplifier.h"
+#include "simplify/specialise/specialise.h"
 #include "types/describe.h"
 #include "types/meet.h"
 
@@ -78,6 +78,7 @@ void simplify_switch(Simplifier& s, Switch term, Simple written_scrutinee) {
   if (folds || narrows) std::erase_if(outcomes, [](const Outcome& outcome) { return !outcome.is_possible; });
   if (folds) return fold_switch(s, term, outcomes, written_scrutinee);
 
+  weigh_match(s, term);
   for (const Outcome& outcome : outcomes) {
     record_use(s, Use::Sort::arm, outcome.arm.jump.target, s.terms[outcome.arm.jump.args], outcome.env);
   }

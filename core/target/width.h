@@ -18,6 +18,11 @@ constexpr auto word_bits(Width width) -> int { return width == Width::bits64 ? 6
 // The bits of an OCaml `int`. JavaScript needs no tag bit.
 constexpr auto int_bits(Width width) -> int { return width == Width::js ? 32 : word_bits(width) - 1; }
 
+// `Sys.max_array_length`: the most words that a block can have.
+constexpr auto most_block_words(Width width) -> int64_t {
+  return (int64_t{1} << (width == Width::js ? 29 : word_bits(width) - 10)) - 1;
+}
+
 // What a register holds: an OCaml value, or a naked number that the collector must not look at.
 // In arithmetic, `value` means a tagged integer. A region is a mark on the stack of local allocations.
 enum class Kind : uint8_t { value, immediate, float64, int32, int64, nativeint, region };

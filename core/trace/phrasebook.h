@@ -73,7 +73,7 @@ class Phrasebook {
   // A list, separated by commas.
   template <class T>
   auto atom(std::span<const T> elements) -> Atom {
-    return each("{0*}", elements, [this](const T& element) { return atom(element); });
+    return each("{0*}", elements, [&](const T& element) { return atom(element); });
   }
   template <class T>
   auto atom(const std::vector<T>& elements) -> Atom {

@@ -178,6 +178,18 @@ RULE(finish_trial, "End of a trial", down, o1, max, always,
      "A trial is thrown away, and only its size and the operations that it removed are kept.")
 RULE(keep_call, "Not inlined", down, o1, max, always,
      "A direct call stays a call, for a reason that is recorded.")
+RULE(specialise_function, "Function specialised", down, max, max, optional,
+     "A function that calls an argument and never changes it is copied for the function that it is given.")
+RULE(keep_general, "Not specialised", down, max, max, always,
+     "A call that passes a known function keeps the general code, for a reason that is recorded.")
+RULE(unroll_on_structure, "Recursion unrolled", down, max, max, optional,
+     "A recursion over a structure that the caller has just built is inlined all the way down.")
+RULE(weigh_match, "Match in a match", down, max, max, always,
+     "A join that ends in a switch is marked for copying if its uses decide that switch.")
+RULE(simplify_again, "Simplified again", down, max, max, always,
+     "A body that has been copied or rewritten goes through the simplifier once more.")
+RULE(commute_operands, "Operands commuted", down, max, max, optional,
+     "An operation is found to have been worked out already with its operands the other way round.")
 
 // Flow analysis.
 RULE(unbox_mutable, "Mutable block unboxed", flow, o1, max, optional,
@@ -234,6 +246,34 @@ RULE(table_switch, "Table switch", up, o1, max, optional,
      "A switch whose three or more arms each pass a constant is a look-up in a static array.")
 RULE(finish_function, "Function rebuilt", up, o1, max, always,
      "A rebuilt function's size and attributes decide how its calls will be treated.")
+RULE(raise_as_jump, "Raise as a jump", up, max, max, optional,
+     "A raise that is caught in the same function jumps past the handler that calls need.")
+RULE(lift_continuation, "Continuation lifted", up, max, max, always,
+     "A continuation moves out of a handler that is to be copied, and takes that handler's variables as parameters.")
+RULE(specialise_continuation, "Continuation specialised", up, max, max, optional,
+     "A join that ends in a switch is copied for each use, so that each goes straight to its arm.")
+RULE(decide_by_range, "Decided by ranges", up, max, max, optional,
+     "A comparison, such as a bounds check, is decided by earlier tests and by the bounds of loops.")
+RULE(raise_arity, "Arity raised", up, max, max, optional,
+     "A function whose result is called at once gets a copy that takes those arguments too.")
+RULE(make_wrapper, "Worker and wrapper", up, max, max, always,
+     "A function gets a worker with another signature, and a stub with the old one that calls it.")
+RULE(unbox_closure, "Closure unboxed", up, max, max, optional,
+     "A direct call passes what the callee captures as arguments, so that it needs no closure.")
+RULE(unbox_argument, "Argument unboxed", up, max, max, optional,
+     "A direct call passes the parts of a box, block or closure in its place.")
+RULE(unbox_result, "Result unboxed", up, max, max, optional,
+     "A direct call gets back the parts of a box, block or variant in its place.")
+RULE(split_parameter, "Parameter split", up, max, max, optional,
+     "A parameter of a join or loop is passed as its parts, and allocated only where it is needed whole.")
+RULE(delay_allocation, "Allocation delayed", up, max, max, optional,
+     "A closure or block is allocated only on the paths that use it.")
+RULE(unbox_free_variables, "Free variables unboxed", up, max, max, optional,
+     "A closure that only looks into a value captures the parts that it reads instead.")
+RULE(replace_by_wrapper, "Original becomes the wrapper", up, max, max, optional,
+     "A large function that has a worker, and is still needed, becomes a stub that calls it.")
+RULE(keep_surrogate, "Direct-call surrogate", up, max, max, always,
+     "A small function that has a worker is kept too, so that indirect calls pay for no stub.")
 RULE(remove_value_slots, "Value slot removed", up, o1, max, optional,
      "A captured value that no code reads any more is not stored in the closure.")
 RULE(remove_dead_code, "Dead code", up, o1, max, always,

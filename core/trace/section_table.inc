@@ -22,6 +22,9 @@ SECTION(code, down, "Code", ":", "Simplified functions, and which code each is a
 SECTION(resolver, down, "From other units", ":", "Types and code that other units export, fetched when first needed.")
 SECTION(inlining_state, down, "Inlining state", ":", "How deep in inlined code this is, and what may be inlined here.")
 SECTION(context, down, "Context", ":", "Where this code stands.")
+SECTION(join_analysis, down, "Join analysis", "=", "The value that each use of a join fixes for its switch.")
+SECTION(specialisation, down, "Continuation specialisation", ":",
+        "What a join's handler holds up to its switch, and what copying it for each use would cost.")
 
 SECTION(continuations, up, "Continuations", ":", "What the uses of each rebuilt handler are to do.")
 SECTION(apply_cont_rewrites, up, "Apply-cont rewrites", ":", "How the arguments of each use are to change.")

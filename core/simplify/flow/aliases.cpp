@@ -15,7 +15,7 @@ auto could_name(Simplifier& s, const Label& label, Simple simple) -> bool {
 // Uses whose own roots are not known yet are left out. That optimism is checked by the next round.
 auto agreed_root(Simplifier& s, const Label& label, size_t position, bool in_scope) -> Simple {
   const Simple param = label.params[position];
-  if (position == 0 && (label.handler.is_exception_handler || label.has_call_use())) return param;
+  if ((position == 0 && label.handler.is_exception_handler) || position < label.arriving()) return param;
   Simple agreed;
   for (const Use* use : label.uses) {
     const Simple root = root_of(s, use->args[position]);

@@ -149,7 +149,7 @@ class LivenessAnalysis {
     label.liveness.assign(label.params.size(), Liveness::live);
     if (label.has_single_inlinable_use) return;
     // What a call returns or raises arrives whether it is wanted or not.
-    for (size_t i = label.has_call_use() ? 1 : 0; i < label.params.size(); ++i) {
+    for (size_t i = label.arriving(); i < label.params.size(); ++i) {
       const VariableState& state = s_.variables[label.params[i]];
       if (state.is_live || state.substitute || s_.gate.allow(Rule::remove_parameter)) continue;
       label.liveness[i] = Liveness::pinned;

@@ -12,21 +12,15 @@ namespace {
 using Reason = InliningDecision::Reason;
 using trace::Phrasebook;
 
-auto context_inside(Simplifier& s, const Apply& apply, const InliningDecision& decision) -> Context {
+auto context_for(Simplifier& s, const Apply& apply, const InliningDecision& decision) -> Context {
   const Code& code = s.terms[apply.code];
   const bool was_asked_for =
       decision.reason == Reason::requested_at_call || code.verdict == InliningVerdict::always_attribute;
-  Context context = s.context();
-  context.inlining_depth = depth_of(s, apply) + (code.stub       ? 0
-                                                 : was_asked_for ? 1
-                                                                 : InliningParameters::depth_per_inlining);
+  Context context =
+      context_inside(s, apply, code.stub ? 0 : was_asked_for ? 1 : InliningParameters::depth_per_inlining);
   if (decision.unrolls > 0) {
     context.unrolling = code.first_version;
     context.unrolls_left = decision.unrolls - 1;
-  }
-  if (s.recorder != nullptr) {
-    context.inlining_history =
-        s.terms.add(Inlining{apply.code, {s.block->origin.span, context.inlining_history}});
   }
   return context;
 }
@@ -73,9 +67,8 @@ auto splice_body(Simplifier& s, const Apply& apply, const Context& context) -> S
 
 // Runs all three phases on the inlined body, and measures what comes out without making its terms. What
 // follows the call is not looked at, and the trial leaves nothing behind.
-auto run_trial(Simplifier& s, Apply apply, trace::NodeId& group) -> CostMetrics {
+auto run_trial(Simplifier& s, Apply apply, Context context, trace::NodeId& group) -> CostMetrics {
   const Block& call = *s.block;
-  Context context = context_inside(s, apply, {});
   context.inlining = Context::Inlining::speculating;
   context.rebuilds_terms = false;
   for (ContId* exit : {&apply.return_cont, &apply.exn_cont}) {
@@ -92,6 +85,8 @@ auto run_trial(Simplifier& s, Apply apply, trace::NodeId& group) -> CostMetrics 
   const Splice splice = splice_body(s, apply, context);
   group = splice.group;
   s.step(Rule::try_inlining, splice.first_row, call.origin, [&](Phrasebook& words) {
+    if (context.unrolls_structure)
+      return words.say("{0} is given a structure that is built here, so it is unrolled on trial.", apply.code);
     return words.say(
         "{0} has size {1}, neither small nor large, so it is inlined on trial to see what is left of it.",
         apply.code, s.terms[apply.code].body.size);
@@ -104,16 +99,27 @@ auto run_trial(Simplifier& s, Apply apply, trace::NodeId& group) -> CostMetrics 
   return cost;
 }
 
-auto speculate(Simplifier& s, const Apply& apply) -> InliningDecision {
+}  // namespace
+
+auto context_inside(Simplifier& s, const Apply& apply, uint32_t added_depth) -> Context {
+  Context context = s.context();
+  context.inlining_depth = depth_of(s, apply) + added_depth;
+  if (s.recorder != nullptr) {
+    context.inlining_history =
+        s.terms.add(Inlining{apply.code, {s.block->origin.span, context.inlining_history}});
+  }
+  return context;
+}
+
+auto measure_inlining(Simplifier& s, const Apply& apply, const Context& context) -> CostMetrics {
   if (s.recorder != nullptr) {
     s.recorder->open_nest(trace::Nest::Sort::speculation, s.recorder->words.say("trial of {0}", apply.code));
   }
   s.definitions.begin_trial();
   trace::NodeId group;
-  const CostMetrics cost = run_trial(s, apply, group);
+  const CostMetrics cost = run_trial(s, apply, context, group);
   s.definitions.end_trial();
 
-  const InliningDecision decision = decide_from_trial(s.options.inlining, cost);
   s.block->row = group;
   s.redraw_terminator(*s.block, apply);
   s.step(Rule::finish_trial, s.block->row, s.block->origin, [&](Phrasebook& words) {
@@ -130,17 +136,26 @@ auto speculate(Simplifier& s, const Apply& apply) -> InliningDecision {
                      gains.empty() ? words.say("nothing") : words.join("{0*}", gains));
   });
   if (s.recorder != nullptr) s.recorder->close_nest();
-  return decision;
+  return cost;
 }
 
-}  // namespace
+auto inline_call(Simplifier& s, const Apply& apply, const Context& context, Rule rule, trace::Atom why) -> Cursor {
+  ++s.draft->removed.calls;
+  if (s.recorder != nullptr) {
+    s.recorder->open_nest(trace::Nest::Sort::inlined_body, s.recorder->words.atom(apply.code));
+    s.draft->pending.emplace_back();
+  }
+  const Splice splice = splice_body(s, apply, context);
+  s.step(rule, splice.first_row, s.block->origin, [&](Phrasebook&) { return why; });
+  return splice.body;
+}
 
 auto try_to_inline(Simplifier& s, Apply& apply) -> std::optional<Cursor> {
   if (s.terms[apply.code].body.expr) s.env.define_code(apply.code);
   InliningDecision decision = decide_at_call(s, apply);
   if (decision.reason == Reason::needs_trial) {
     const bool may_try = s.gate.enables(Rule::inline_call) && s.gate.allow(Rule::try_inlining);
-    decision = may_try ? speculate(s, apply) : InliningDecision{Reason::switched_off};
+    decision = may_try ? decide_from_trial(s.options.inlining, measure_inlining(s, apply, context_for(s, apply, {}))) : InliningDecision{Reason::switched_off};
   }
   if (decision.inlines() && !s.gate.allow(Rule::inline_call)) decision = {Reason::switched_off};
 
@@ -152,15 +167,7 @@ auto try_to_inline(Simplifier& s, Apply& apply) -> std::optional<Cursor> {
     s.step(Rule::keep_call, s.block->row, origin, [&](Phrasebook&) { return why; });
     return std::nullopt;
   }
-
-  ++s.draft->removed.calls;
-  if (s.recorder != nullptr) {
-    s.recorder->open_nest(trace::Nest::Sort::inlined_body, s.recorder->words.atom(apply.code));
-    s.draft->pending.emplace_back();
-  }
-  const Splice splice = splice_body(s, apply, context_inside(s, apply, decision));
-  s.step(Rule::inline_call, splice.first_row, origin, [&](Phrasebook&) { return why; });
-  return splice.body;
+  return inline_call(s, apply, context_for(s, apply, decision), Rule::inline_call, why);
 }
 
 }  // namespace flambdascope

@@ -13,7 +13,7 @@ using trace::Phrasebook;
 auto is_unread(Simplifier& s, const Label& label, size_t position) -> bool {
   if (label.liveness[position] != Liveness::live) return label.liveness[position] == Liveness::dead;
   if (label.recursive || s.variables[label.params[position]].occurrences > 0) return false;
-  return label.has_single_inlinable_use || (position == 0 && label.has_call_use()) ||
+  return label.has_single_inlinable_use || position < label.arriving() ||
          s.gate.allow(Rule::remove_parameter);
 }
 
@@ -23,9 +23,11 @@ void settle_parameters(Rebuilder& up, Label& label) {
   for (size_t i = 0; i < label.params.size(); ++i)
     rewrite.fates.push_back(is_unread(s, label, i) ? Fate::dropped : Fate::kept);
   // An exception always arrives. So does a call's result, and keeping it saves a wrapper if it is alone.
-  const bool needs_first = label.handler.is_exception_handler ||
-                           (label.has_call_use() && std::ranges::count(rewrite.fates, Fate::kept) == 0);
-  if (needs_first && rewrite.fates[0] == Fate::dropped) rewrite.fates[0] = Fate::dummy;
+  const auto arriving = std::span(rewrite.fates).first(label.handler.is_exception_handler ? 1 : label.arriving());
+  if (label.handler.is_exception_handler ||
+      std::ranges::count(std::span(rewrite.fates).subspan(arriving.size()), Fate::kept) == 0) {
+    std::ranges::replace(arriving, Fate::dropped, Fate::dummy);
+  }
 
   std::vector<VarId> kept;
   std::vector<VarId> dropped;

@@ -53,12 +53,17 @@ void note_rewrite(Simplifier& s, const Block& block, const Jump& written, const 
 }
 
 // A call can return straight to where a shortcut leads only if that passes the result on and nothing else.
-auto direct_return(Rebuilder& up, const Label& label) -> ContId {
+auto direct_return(Rebuilder& up, const Use& use) -> ContId {
+  const Label& label = *use.target;
   const ApplyContRewrite& plan = up.env.find_apply_cont_rewrite(label);
-  if (!label.is_exit && (plan.params.size != 1 || plan.fates[0] == Fate::dropped)) return {};
+  if (!label.is_exit && (plan.params.size != use.arriving ||
+                         std::ranges::count(std::span(plan.fates).first(use.arriving), Fate::dropped) > 0)) {
+    return {};
+  }
   if (up.env.find_continuation(label) != ContinuationInEnv::shortcut) return label.handler.cont;
   const Jump& onward = UpwardsEnv::find_continuation_shortcut(label);
-  const bool is_alias = onward.args.size == 1 && up.s.terms[onward.args][0] == up.s.terms[plan.params][0];
+  const bool is_alias = std::ranges::equal(up.s.terms[onward.args], up.s.terms[plan.params],
+                                           [](Simple arg, VarId param) { return arg == param; });
   return is_alias ? onward.target : label.handler.cont;
 }
 
@@ -89,11 +94,15 @@ void rebuild_apply(Rebuilder& up, Block& block, Apply apply) {
   const Apply written = apply;
   Use& returning = *block.uses[0];
   Label* wrapper = nullptr;
-  apply.return_cont = direct_return(up, *returning.target);
+  apply.return_cont = direct_return(up, returning);
   if (!apply.return_cont) {
-    Simple& result = returning.args[0];
-    if (!result) result = s.new_variable("result", s.terms[returning.target->params[0]].kind, block.origin);
-    wrapper = &up.make_wrapper(block, s.terms.list({result.var()}), up.rewrite(returning, {}));
+    std::vector<VarId> results;
+    for (size_t i = 0; i < returning.arriving; ++i) {
+      Simple& result = returning.args[i];
+      if (!result) result = s.new_variable("result", s.terms[returning.target->params[i]].kind, block.origin);
+      results.push_back(result.var());
+    }
+    wrapper = &up.make_wrapper(block, s.terms.list(results), up.rewrite(returning, {}));
     apply.return_cont = wrapper->handler.cont;
   }
 

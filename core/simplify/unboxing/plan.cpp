@@ -148,7 +148,7 @@ auto plan_unboxing(Simplifier& s, const Label& label, uint32_t position) -> Unbo
   if (label.recursive) return value;
   for (const Use* use : label.uses) {
     if (value.form != Form::whole)
-      survey(use->env.typing, use->is_call() && position == 0 ? Simple{} : use->args[position], value);
+      survey(use->env.typing, position < use->arriving ? Simple{} : use->args[position], value);
   }
   keep_what_pays(value);
   return value;

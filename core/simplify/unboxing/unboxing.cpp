@@ -16,23 +16,6 @@ namespace {
 using Form = Unboxing::Form;
 using trace::Phrasebook;
 
-auto name_of_part(const Terms& terms, std::string_view owner, const Primitive& access) -> std::string {
-  switch (access.op) {
-    case Op::untag_imm:
-      return fmt::format("{}_untagged", owner);
-    case Op::unbox_number:
-      return fmt::format("{}_unboxed", owner);
-    case Op::is_int:
-      return fmt::format("{}_is_int", owner);
-    case Op::get_tag:
-      return fmt::format("{}_tag", owner);
-    case Op::project_value_slot:
-      return std::string(terms[terms[ValueSlotId{access.index}].name]);
-    default:
-      return fmt::format("{}_field{}", owner, access.index);
-  }
-}
-
 // The value's type, with each part that has a variable saying so.
 auto type_with_parts(Simplifier& s, const Unboxing& value) -> Type {
   const auto type_of = [](const Unboxing& part) { return part.var ? Type(Simple(part.var)) : part.type; };
@@ -120,9 +103,26 @@ void note_unboxing(Simplifier& s, Label& label, const Unboxing& value, size_t fi
 
 }  // namespace
 
+auto name_of_part(const Terms& terms, std::string_view owner, const Primitive& access) -> std::string {
+  switch (access.op) {
+    case Op::untag_imm:
+      return fmt::format("{}_untagged", owner);
+    case Op::unbox_number:
+      return fmt::format("{}_unboxed", owner);
+    case Op::is_int:
+      return fmt::format("{}_is_int", owner);
+    case Op::get_tag:
+      return fmt::format("{}_tag", owner);
+    case Op::project_value_slot:
+      return std::string(terms[terms[ValueSlotId{access.index}].name]);
+    default:
+      return fmt::format("{}_field{}", owner, access.index);
+  }
+}
+
 void add_unboxed_arguments(Simplifier& s, const Unboxing& unboxing, Use& use) {
   Simple& arg = use.args[unboxing.position];
-  const bool is_result = use.is_call() && unboxing.position == 0;
+  const bool is_result = unboxing.position < use.arriving;
   if (!arg) arg = s.new_variable("result", Kind::value, use.block->origin);
   add_arguments(s, unboxing, {is_result ? Part::State::to_load : Part::State::at_hand, arg}, use);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "terms/terms.h"
@@ -29,6 +30,8 @@ struct Unboxing {
   VarId var{};              // Nothing if the handler knows it without being told.
   uint32_t position = 0;    // Of a parameter, among the label's.
 };
+
+auto name_of_part(const Terms& terms, std::string_view owner, const Primitive& access) -> std::string;
 
 // Adds parameters for the parts of the label's own, and says so in the current environment.
 void unbox_parameters(Simplifier& s, Label& label);
