@@ -86,13 +86,14 @@ auto raised_code(Simplifier& s, CodeId code, size_t count) -> CodeId {
   auto& cache = s.specialisations->by_call;
   if (const auto known = cache.find(key); known != cache.end())
     return known->second && s.gate.allow(Rule::raise_arity) ? known->second : CodeId{};
-  if (!can_derive_from(s, code) || s.terms[code].body.params.size + count >= argument_limit) return {};
+  constexpr int64_t largest_copy = 400;
+  if (!can_derive_from(s, code) || s.terms[code].body.size > largest_copy || s.terms[code].body.params.size + count >= argument_limit) return {};
 
   CallGroup group(s, code, "_raised",
                   [](CallGroup::Member& caller, const Node& call) { return caller.graph.is_tail_call(call); });
   const auto gains = [&](const CallGroup::Member& member) { return returns_new_closure(s.terms, member.graph); };
   cache[key] = {};
-  if (std::ranges::none_of(group.members, gains) || !s.gate.allow(Rule::raise_arity)) return {};
+  if (std::ranges::none_of(group.members, gains) || group.size() > largest_copy || !s.gate.allow(Rule::raise_arity)) return {};
   cache[key] = group.root().code;
   for (CallGroup::Member& member : group.members) take_more_arguments(group, member.graph, count);
   group.simplify();
@@ -106,7 +107,8 @@ void raise_arities(Rewriter& body) {
   FlowGraph& graph = body.graph;
   std::vector<std::pair<Node*, Node*>> pairs;
   for (Node* node : graph.nodes()) {
-    if (Node* next = second_call(graph, *node)) pairs.emplace_back(node, next);
+    Node* next = second_call(graph, *node);
+    if (next != nullptr && body.is_worth_a_copy(*node)) pairs.emplace_back(node, next);
   }
   for (const auto& [first, second] : pairs) {
     const CodeId original = first->ending.call.code;

@@ -8,7 +8,7 @@ namespace {
 // Together, these make sure that deriving ends.
 constexpr uint32_t most_generations = 5;
 constexpr uint32_t deepest_derivation = 6;
-constexpr int32_t largest_group = 2000;
+constexpr int32_t largest_group = 1200;
 constexpr size_t most_members = 10;
 // Each derivation takes as much of the call stack as a few nested functions.
 constexpr uint32_t deepest_function = 60;

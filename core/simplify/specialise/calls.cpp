@@ -136,7 +136,7 @@ void augment_calls(Rewriter& body) {
   Simplifier& s = body.s;
   const auto is_candidate = [&](const Node* node) {
     const Apply& call = node->ending.call;
-    return node->ending.is_direct_call() && !node->is_doomed && !s.open_code.contains(call.code) &&
+    return node->ending.is_direct_call() && body.is_worth_a_copy(*node) && !s.open_code.contains(call.code) &&
            !s.terms[call.code].stub && call.inlined.mode != InlineAttribute::Mode::never;
   };
   if (std::ranges::none_of(std::array{Rule::unbox_closure, Rule::unbox_argument, Rule::unbox_result},

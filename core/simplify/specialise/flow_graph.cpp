@@ -154,6 +154,7 @@ void FlowGraph::survey() {
     pending.pop_back();
     node.last_within = node.order = size_of(order_) - 1;
     node.incoming.clear();
+    node.is_in_loop = node.is_loop || (node.parent != nullptr && node.parent->is_in_loop);
     node.is_doomed = false;
     remove_aliases(node, aliases);
     for (const Statement& statement : node.statements) {

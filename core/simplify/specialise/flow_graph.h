@@ -62,6 +62,7 @@ struct Node {
   uint32_t order = 0;  // Only a jump back to a loop goes to an earlier node.
   uint32_t last_within = 0;
   std::vector<Edge> incoming{};
+  bool is_in_loop = false;
   bool is_doomed = false;  // Every way on from here raises out of the body.
   ExprId expr{};
 

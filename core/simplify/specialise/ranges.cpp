@@ -298,7 +298,10 @@ auto RangeProver::decide(const LetPrimitive& comparison, const Node& node) -> st
   Term b = term_of(terms_[comparison.args][1]);
   const Place place{node, facts_at(node)};
   if (op == Op::int_eq || op == Op::int_ne || op == Op::phys_eq || op == Op::phys_ne) {
-    if (!prove(a + 1, b, place) && !prove(b + 1, a, place)) return std::nullopt;
+    const auto says_so = [&](const Fact& fact) {
+      return fact.only_differs && fact.lesser == a && fact.greater == b;
+    };
+    if (std::ranges::none_of(place.facts, says_so) && !prove(a + 1, b, place) && !prove(b + 1, a, place)) return std::nullopt;
     return op == Op::int_ne || op == Op::phys_ne;
   }
   if (op == Op::int_gt || op == Op::int_ge) std::swap(a, b);

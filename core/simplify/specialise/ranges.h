@@ -33,6 +33,7 @@ class RangeProver {
     NumberId base = zero;
     Wide offset = 0;
     auto operator+(Wide more) const -> Term { return {base, offset + more}; }
+    auto operator==(const Term&) const -> bool = default;
   };
   struct Fact {
     Term lesser;

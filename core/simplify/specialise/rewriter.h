@@ -16,6 +16,10 @@ class Rewriter {
   CodeId code;  // Nothing for the toplevel.
   FlowGraph graph;
 
+  // A call that runs once gains only if the callee calls itself.
+  auto is_worth_a_copy(const Node& call) const -> bool {
+    return !call.is_doomed && (code || call.is_in_loop || terms[call.ending.call.code].recursive);
+  }
   // What the last pass learnt of each variable where it was bound.
   auto first_types() const -> TypingEnv { return TypingEnv(s.store.typing); }
 
