@@ -22,6 +22,10 @@ constexpr std::pair<std::string_view, std::string_view> word_lists[] = {
     {"inline", "|||[@inline]|[@inline]|[@inline never]"},
     {"local", "|||[@inline]|[@inline]|[@inline never]|[@local never]|[@local never][@inline]"},
     {"inlined", "||||[@inlined]|[@inlined hint]|[@inlined never]"},
+    {"specialise", "|||[@specialise]|[@specialise never]"},
+    {"turns", "3|(Sys.opaque_identity 0)|(Sys.opaque_identity 1)|(Sys.opaque_identity 2)|(Sys.opaque_identity 4)"},
+    {"edge", "0|1|2|(-1)|(-2)|max_int|min_int|(max_int - 1)|(min_int + 1)"},
+    {"nudge", "+ 0|+ 0|+ 1|+ 1|- 1|- 1|+ 2|+ max_int|lsr 1|asr 1|land 7"},
     {"unrolled", "|||[@unrolled 1]|[@unrolled 2]|[@unrolled 3]|[@inlined]"},
 };
 

@@ -128,9 +128,10 @@ void check_variously(Checks& checks, Width width, Random random) {
     Setting setting{.width = width, .level = level};
     const Compilation compilation = checks.check(setting);
     for (const RuleInfo& info : all_rules()) {
-      if (info.optional && compilation.firings[static_cast<size_t>(info.rule)] > 0) {
-        fired.emplace_back(setting, info.rule);
-      }
+      // The rules of -Omax are few, and would seldom be picked.
+      const size_t weight = info.first_level == Level::max ? 5 : 1;
+      if (info.optional && compilation.firings[static_cast<size_t>(info.rule)] > 0)
+        fired.insert(fired.end(), weight, {setting, info.rule});
     }
     setting.rewrite_limit = random.below(compilation.rewrites + 1);
     limited.push_back(setting);
@@ -140,10 +141,11 @@ void check_variously(Checks& checks, Width width, Random random) {
     auto [setting, rule] = random.pick(fired);
     setting.disabled = rule;
     others.push_back(setting);
+    if (info_of(rule).first_level == Level::max) others.push_back({.width = width, .enabled = rule});
   }
   if (random.percent(tuned_percent)) {
     others.push_back({.width = width,
-                      .level = random.percent(70) ? Level::o3 : Level::o1,
+                      .level = random.pick(std::array{Level::o1, Level::o3, Level::o3, Level::max, Level::max}),
                       .tuning = random.below(UINT32_MAX)});
   }
   if (random.percent(traced_percent)) {
@@ -206,7 +208,7 @@ Examiner::Examiner(Compiler& compiler, Width width) : compiler_(compiler), width
       "  Nativeint.abs, Atomic.set, Sys.int_size, fun x -> Lazy.force x"};
   const Program program = compiler_.read({&file, 1});
   if (program.has_errors()) throw InputError(program.diagnostics.front());
-  compiler_.compile(program, {.width = width});
+  for (const Level level : {Level::o3, Level::max}) compiler_.compile(program, {.width = width, .level = level});
 }
 
 auto Examiner::examine(const Program& program, uint64_t seed) const -> Examination {

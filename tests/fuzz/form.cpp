@@ -46,7 +46,7 @@ auto take_piece(std::string_view& rest) -> std::variant<Words, Hole> {
 
 auto parse_forms() -> std::vector<Form> {
   std::vector<Form> forms;
-  for (const auto table : {data_forms(), control_forms(), item_forms()}) {
+  for (const auto table : {data_forms(), control_forms(), item_forms(), omax_forms()}) {
     for (const FormText& row : table) {
       Form& form = forms.emplace_back(Form{parse_type(row.type), row.sort, row.weight, {}});
       for (std::string_view rest = row.text; !rest.empty();) form.pieces.push_back(take_piece(rest));

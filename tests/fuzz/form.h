@@ -69,6 +69,7 @@ auto all_forms() -> std::span<const Form>;
 auto data_forms() -> std::span<const FormText>;
 auto control_forms() -> std::span<const FormText>;
 auto item_forms() -> std::span<const FormText>;
+auto omax_forms() -> std::span<const FormText>;
 auto word_list(std::string_view name) -> std::string_view;
 
 auto split(std::string_view text, std::string_view separator) -> std::vector<std::string_view>;

@@ -29,6 +29,7 @@ auto options_of(const Setting& setting) -> Options {
                   .rewrite_limit = setting.rewrite_limit,
                   .trace = setting.trace};
   if (setting.disabled) options.disabled.set(static_cast<size_t>(*setting.disabled));
+  if (setting.enabled) options.enabled.set(static_cast<size_t>(*setting.enabled));
   if (setting.tuning) tune(options, Random(*setting.tuning));
   return options;
 }
@@ -37,6 +38,7 @@ auto flags_for(const Options& options) -> std::string {
   std::string flags = fmt::format("--width {} -O{}", width_name(options.width), level_name(options.level));
   for (const RuleInfo& info : all_rules()) {
     if (options.disabled[static_cast<size_t>(info.rule)]) flags += fmt::format(" --disable {}", info.name);
+    if (options.enabled[static_cast<size_t>(info.rule)]) flags += fmt::format(" --enable {}", info.name);
   }
   if (options.rewrite_limit) flags += fmt::format(" --limit-rewrites {}", *options.rewrite_limit);
   for (size_t at = 0; at < options.inlining_parameters.size(); ++at) {

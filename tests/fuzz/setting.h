@@ -11,6 +11,7 @@ struct Setting {
   Width width = Width::bits64;
   Level level = Level::o3;
   std::optional<Rule> disabled{};
+  std::optional<Rule> enabled{};
   std::optional<uint64_t> rewrite_limit{};
   std::optional<uint64_t> tuning{};  // A seed for the inlining parameters, the rounds and phantom lets.
   bool trace = false;
