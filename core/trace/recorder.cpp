@@ -93,11 +93,6 @@ void Recorder::replace_body(CodeId code, ListId rows) {
   tree.replace(body, WorkingTree::group(rows));
 }
 
-void Recorder::redraw_function(CodeId code) {
-  tree.remove(tree.row_binding(words.atom(code)));
-  show_function(code);
-}
-
 void Recorder::show_unit(const Unit& unit) {
   const ListId body = start_unit(unit);
   for (const Statement& definition : terms_[terms_[unit.body.expr].statements].first(unit.definition_count)) {

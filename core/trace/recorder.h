@@ -73,9 +73,8 @@ class Recorder {
   void close_function();
   // Adds finished code, all at once.
   void show_function(CodeId code);
-  // These two follow a change to finished code or, with none, to the toplevel.
+  // Follows a change to finished code or, with none, to the toplevel.
   void replace_body(CodeId code, ListId rows);
-  void redraw_function(CodeId code);
   // The row of the function that is open, and the group that is its whole body.
   auto function_row() const -> NodeId { return open_.back().row; }
   auto function_body() const -> NodeId { return tree.first(tree[function_row()].children); }

@@ -203,7 +203,7 @@ auto replace_by_wrappers(Simplifier& s, const Reachability& live) -> bool {
     if (code.stub || !live.has(id) || !live.has(made.worker)) continue;
     const Statement definition{LetCode{id}, {.span = code.span}};
     const int32_t size = code.body.size;
-    const auto hop = static_cast<int32_t>(1 + made.projections);
+    const auto hop = static_cast<int32_t>(1 + made.projections + s.terms[made.worker].body.returns.size);
     const bool replaces = size / size_per_hop + 1 > hop && s.gate.allow(Rule::replace_by_wrapper);
     if (replaces) {
       code.body = specialise::FlowGraph(s.terms, s.terms[made.wrapper].body,
@@ -213,7 +213,12 @@ auto replace_by_wrappers(Simplifier& s, const Reachability& live) -> bool {
       code.inline_attribute = {};
       code.verdict = InliningVerdict::stub;
       any = true;
-      if (s.recorder != nullptr) s.recorder->redraw_function(id);
+      s.definitions.remove_if([&, id = id](const Statement& other) {
+        const auto* let = std::get_if<LetCode>(&other.form);
+        return let != nullptr && let->code == id;
+      });
+      s.definitions.adopt(definition);
+      if (s.recorder != nullptr) s.recorder->show_function(id);
     }
     const trace::Note note{.focus = s.recorder != nullptr ? s.recorder->tree.row_binding(definition) : trace::NodeId{},
                            .origin = definition.origin,

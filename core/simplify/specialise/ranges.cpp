@@ -9,6 +9,8 @@ namespace {
 // These bound the work for one question.
 constexpr uint32_t deepest_proof = 9;
 constexpr int32_t steps_per_proof = 300;
+constexpr int32_t steps_per_unfolding = 40;
+constexpr uint32_t deepest_unfolding = 4;
 constexpr uint32_t furthest_dominator = 48;
 
 }  // namespace
@@ -64,10 +66,27 @@ auto RangeProver::add_number(const Node& home, Kind kind) -> NumberId {
   return size_of(numbers_) - 1;
 }
 
-auto RangeProver::term_of(Simple operand) -> Term {
+auto RangeProver::written_term(Simple operand) -> Term {
   if (operand.is_const()) return {zero, terms_.value_of(operand)};
   const auto found = operand.is_var() ? terms_by_name_.find(operand.var()) : terms_by_name_.end();
   return found != terms_by_name_.end() ? found->second : Term{add_number(*graph_.nodes().back(), Kind::value)};
+}
+
+// What can be unfolded where it is defined is unfolded once and for all, so that facts about it are about
+// what it was made from.
+auto RangeProver::term_of(Simple operand) -> Term {
+  const Term written = written_term(operand);
+  Number& number = numbers_[written.base];
+  if (number.definition != nullptr && unfolding_ < deepest_unfolding && !std::exchange(number.was_unfolded, true)) {
+    Facts hypotheses = std::exchange(hypotheses_, {});
+    const int32_t fuel = std::exchange(fuel_, steps_per_unfolding);
+    ++unfolding_;
+    number.unfolded = unfold({written.base}, {*number.home, std::nullopt}, deepest_proof / 2);
+    --unfolding_;
+    fuel_ = fuel;
+    hypotheses_ = std::move(hypotheses);
+  }
+  return number.unfolded ? *number.unfolded + written.offset : written;
 }
 
 void RangeProver::define(const Node& node, const LetPrimitive& let) {
@@ -80,7 +99,7 @@ void RangeProver::define(const Node& node, const LetPrimitive& let) {
                         result_kind(primitive) != Kind::float64;
   if (op == Op::tag_imm || op == Op::untag_imm ||
       (converts && bits(primitive.kind) <= bits(result_kind(primitive)))) {
-    const Term same = term_of(args[0]);
+    const Term same = written_term(args[0]);
     terms_by_name_[let.var] = same;
     return;
   }
@@ -92,7 +111,7 @@ void RangeProver::define(const Node& node, const LetPrimitive& let) {
     return;
   }
   // A length never changes, so it is as old as what has it.
-  const Node& home = !is_length ? node : args[0].is_var() ? *numbers_[term_of(args[0]).base].home
+  const Node& home = !is_length ? node : args[0].is_var() ? *numbers_[written_term(args[0]).base].home
                                                           : *graph_.nodes().front();
   const NumberId id = add_number(home, result_kind(primitive));
   terms_by_name_[let.var] = {id};
@@ -150,11 +169,16 @@ auto RangeProver::facts_at(const Node& node) -> Facts {
   return facts;
 }
 
+auto RangeProver::facts_of(const Place& place) -> const Facts& {
+  if (!place.facts) place.facts = facts_at(place.node);
+  return *place.facts;
+}
+
 // Proofs
 
 // The term with a constant addition or a conversion undone, if that did not wrap round.
 auto RangeProver::unfold(Term term, const Place& place, uint32_t depth) -> std::optional<Term> {
-  const Number number = numbers_[term.base];
+  const Number& number = numbers_[term.base];
   if (number.definition == nullptr) return std::nullopt;
   const Op op = number.definition->primitive.op;
   const auto args = terms_[number.definition->args];
@@ -217,7 +241,7 @@ auto RangeProver::by_definition(Term a, Term b, const Place& place, uint32_t dep
 
 auto RangeProver::by_facts(Term a, Term b, const Place& place, uint32_t depth) -> bool {
   const auto holds = [&](Term lesser, Term greater) { return at_most(lesser, greater, place, depth); };
-  return std::ranges::any_of(place.facts, [&](const Fact& fact) {
+  return std::ranges::any_of(facts_of(place), [&](const Fact& fact) {
     // What is at most something and differs from it is less.
     const Wide gap = fact.only_differs ? 1 : 0;
     const auto is_sound = [&] { return !fact.only_differs || holds(fact.lesser, fact.greater); };
@@ -248,13 +272,13 @@ auto RangeProver::by_induction(Term a, Term b, uint32_t depth) -> bool {
     const std::vector<Simple>& args = edge.from->ending.exits[edge.exit].args;
     if (args.size() != node.params.size() || --fuel_ < 0) return false;
     const auto passed = [&](Term term) {
-      const Number number = numbers_[term.base];
+      const Number& number = numbers_[term.base];
       return number.home == &node && number.parameter ? term_of(args[*number.parameter]) + term.offset : term;
     };
-    Place place{*edge.from, {}};
-    add_facts(edge, place.facts);
-    std::ranges::copy(facts_at(*edge.from), std::back_inserter(place.facts));
-    return at_most(passed(a), passed(b), place, depth);
+    Facts facts;
+    add_facts(edge, facts);
+    std::ranges::copy(facts_at(*edge.from), std::back_inserter(facts));
+    return at_most(passed(a), passed(b), {*edge.from, std::move(facts)}, depth);
   });
   hypotheses_.pop_back();
   return holds;
@@ -262,8 +286,8 @@ auto RangeProver::by_induction(Term a, Term b, uint32_t depth) -> bool {
 
 auto RangeProver::at_most(Term a, Term b, const Place& place, uint32_t depth) -> bool {
   if (a.base == b.base) return a.offset <= b.offset;
-  const Number lesser = numbers_[a.base];
-  const Number greater = numbers_[b.base];
+  const Number& lesser = numbers_[a.base];
+  const Number& greater = numbers_[b.base];
   if (lesser.most + a.offset <= greater.least + b.offset) return true;
   if (lesser.least + a.offset > greater.most + b.offset) return false;
   const auto says_so = [&](const Fact& fact) {
@@ -275,7 +299,7 @@ auto RangeProver::at_most(Term a, Term b, const Place& place, uint32_t depth) ->
     return fact.greater.base == b.base &&
            lesser.most + a.offset <= numbers_[fact.lesser.base].least - most + b.offset;
   };
-  if (std::ranges::any_of(place.facts, says_so)) return true;
+  if (std::ranges::any_of(facts_of(place), says_so)) return true;
   if (depth == 0 || --fuel_ < 0) return false;
   return by_definition(a, b, place, depth - 1) || by_induction(a, b, depth - 1) ||
          by_facts(a, b, place, depth - 1);
@@ -296,12 +320,12 @@ auto RangeProver::decide(const LetPrimitive& comparison, const Node& node) -> st
   const Op op = comparison.primitive.op;
   Term a = term_of(terms_[comparison.args][0]);
   Term b = term_of(terms_[comparison.args][1]);
-  const Place place{node, facts_at(node)};
+  const Place place{node, std::nullopt};
   if (op == Op::int_eq || op == Op::int_ne || op == Op::phys_eq || op == Op::phys_ne) {
     const auto says_so = [&](const Fact& fact) {
       return fact.only_differs && fact.lesser == a && fact.greater == b;
     };
-    if (std::ranges::none_of(place.facts, says_so) && !prove(a + 1, b, place) && !prove(b + 1, a, place)) return std::nullopt;
+    if (std::ranges::none_of(facts_of(place), says_so) && !prove(a + 1, b, place) && !prove(b + 1, a, place)) return std::nullopt;
     return op == Op::int_ne || op == Op::phys_ne;
   }
   if (op == Op::int_gt || op == Op::int_ge) std::swap(a, b);

@@ -21,19 +21,21 @@ class RangeProver {
   using NumberId = uint32_t;
   static constexpr NumberId zero = 0;
 
-  struct Number {
-    const Node* home = nullptr;
-    Wide least = 0;  // By its kind or the primitive that makes it.
-    Wide most = 0;
-    std::optional<size_t> parameter{};
-    const LetPrimitive* definition = nullptr;
-  };
   // A number plus a constant.
   struct Term {
     NumberId base = zero;
     Wide offset = 0;
     auto operator+(Wide more) const -> Term { return {base, offset + more}; }
     auto operator==(const Term&) const -> bool = default;
+  };
+  struct Number {
+    const Node* home = nullptr;
+    Wide least = 0;  // By its kind or the primitive that makes it.
+    Wide most = 0;
+    std::optional<size_t> parameter{};
+    const LetPrimitive* definition = nullptr;
+    bool was_unfolded = false;
+    std::optional<Term> unfolded{};
   };
   struct Fact {
     Term lesser;
@@ -47,6 +49,7 @@ class RangeProver {
   auto dominates(const Node& first, const Node& second) const -> bool;
   void define(const Node& node, const LetPrimitive& let);
   auto add_number(const Node& home, Kind kind) -> NumberId;
+  auto written_term(Simple operand) -> Term;
   auto term_of(Simple operand) -> Term;
 
   void add_facts(const Edge& edge, Facts& facts);
@@ -54,8 +57,9 @@ class RangeProver {
 
   struct Place {
     const Node& node;
-    Facts facts;
+    mutable std::optional<Facts> facts;  // They are gathered when first needed.
   };
+  auto facts_of(const Place& place) -> const Facts&;
   auto at_most(Term a, Term b, const Place& place, uint32_t depth) -> bool;
   auto unfold(Term term, const Place& place, uint32_t depth) -> std::optional<Term>;
   auto by_definition(Term a, Term b, const Place& place, uint32_t depth) -> bool;
@@ -65,13 +69,14 @@ class RangeProver {
 
   const FlowGraph& graph_;
   Terms& terms_;
-  std::vector<Number> numbers_;
+  std::deque<Number> numbers_;
   tsl::robin_map<VarId, Term> terms_by_name_;
   tsl::robin_map<VarId, const LetPrimitive*> tests_;
   tsl::robin_map<uint64_t, std::pair<Primitive, NumberId>, MixedHash> lengths_;  // By what has that length.
   std::vector<const Node*> dominators_;  // The nearest, by node.
   Facts hypotheses_;
   int32_t fuel_ = 0;
+  uint32_t unfolding_ = 0;
 };
 
 auto is_integer_test(const Primitive& primitive) -> bool;

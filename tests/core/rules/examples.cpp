@@ -7,6 +7,7 @@ namespace {
 
 using enum Rule;
 constexpr Level classic = Level::classic;
+constexpr Level max = Level::max;
 
 // Too large to be small, and with little left of it once `n` is known.
 #define MID_SIZED                                                              \
@@ -14,6 +15,10 @@ constexpr Level classic = Level::classic;
   "  | 0 -> g 1 + g 2 + g 3 + g 4 + g 5 | 1 -> g 6 + g 7 + g 8 + g 9 + g 10\n" \
   "  | 2 -> g 11 + g 12 + g 13 + g 14 + g 15 | _ -> 0\n"
 #define LIE "external lie : int -> int * int = \"%identity\"\n"
+#define SUM "let rec sum f = function [] -> 0 | x :: r -> f x + sum f r\n"
+#define MATCH_IN_MATCH(other) \
+  "let f c x o g = match (if c then Some x else " other ") with\n  Some y -> g y + 1 | None -> g 0 + 2"
+#define NORM "let[@inline never] norm ((x, y) as p : int * int) g = "
 #define ABC "type t = A | B | C\n"
 
 // clang-format off
@@ -109,6 +114,12 @@ constexpr auto examples = std::to_array<RuleExample>({
     {try_inlining, MID_SIZED "let f g = big 3 g", MID_SIZED "let f g = big (Sys.opaque_identity 3) g"},
     {finish_trial, MID_SIZED "let f g = big 3 g", MID_SIZED "let f g = big (Sys.opaque_identity 3) g"},
     {keep_call, "let rec count n = if n = 0 then 0 else 1 + count (n - 1)", "let next x = x + 1 let f y = next y"},
+    {specialise_function, SUM "let f k l = sum (fun x -> x + k) l", SUM "let f g l = sum g l", max},
+    {keep_general, "let rec go f n = if n = 0 then f 0 else 1 + go (fun x -> f x + n) (n - 1)\nlet g n = go succ n", SUM "let g l = sum succ l", max},
+    {unroll_on_structure, SUM "let f g a b = sum g [a; b]", SUM "let f g a r = sum g (a :: r)", max},
+    {weigh_match, MATCH_IN_MATCH("None"), "let f c a b g = match (if c then a else b) with Some y -> g y | None -> 0", max},
+    {simplify_again, MATCH_IN_MATCH("None"), "let f x = x + 1", max},
+    {commute_operands, "let f x y = x * y + y * x", "let f x y = (x - y) * (y - x)", max},
 
     {unbox_mutable, "let[@inline] bump r = incr r let f () = let r = ref 1 in bump r; !r * 2",
      "let[@inline] bump r = incr r let f g = let r = ref 1 in bump r; g r; !r"},
@@ -139,6 +150,20 @@ constexpr auto examples = std::to_array<RuleExample>({
     {affine_switch, ABC "let f = function A -> 10 | B -> 15 | C -> 20", ABC "let f = function A -> 10 | B -> 15 | C -> 21"},
     {table_switch, ABC "let f = function A -> \"a\" | B -> \"b\" | C -> \"c\"", ABC "let f x = function A -> \"a\" | B -> x | C -> \"c\""},
     {finish_function, "let f x = fst (x, x)", "let x = 1"},
+    {raise_as_jump, "exception E of int\nlet f g n = try if g n then raise (E n) else 0 with E k -> k", "exception E of int\nlet f g n = try g (E n) with E k -> k", max},
+    {lift_continuation, MATCH_IN_MATCH("None"), "let f x = x + 1", max},
+    {specialise_continuation, MATCH_IN_MATCH("None"), MATCH_IN_MATCH("if x > 0 then o else g 1 |> Obj.magic"), max},
+    {decide_by_range, "let f (a : int array) = for i = 0 to Array.length a - 1 do a.(i) <- i done", "let f (a : int array) = for i = 0 to Array.length a do a.(i) <- i done", max},
+    {raise_arity, "let[@inline never] add a = print_int a; fun b -> a + b\nlet f x y = add x y", "let[@inline never] add a = print_int a; fun b -> a + b\nlet f x = add x", max},
+    {make_wrapper, NORM "x * x + y * y\nlet f a b = norm (a, b) () + 1", NORM "x * x + y * y\nlet f p = norm p () + 1", max},
+    {unbox_closure, "let f k n = let rec go i = if i = 0 then k else 1 + go (i - 1) in go n", "let f k g = let rec go i = if i = 0 then k else 1 + g go in go 1", max},
+    {unbox_argument, NORM "x * x + y * y\nlet f a b = norm (a, b) () + 1", NORM "g p + x\nlet f a b g = norm (a, b) g + 1", max},
+    {unbox_result, "let[@inline never] both a = (a, a + 1)\nlet f a = let x, y = both a in x * y", "let[@inline never] both a = (a, a + 1)\nlet f a g = g (both a) + 1", max},
+    {split_parameter, "let f a = Array.fold_left ( +. ) 0. a", "let f a = Array.fold_left (fun l (x : int) -> x :: l) [] a", max},
+    {delay_allocation, "let f c g x = let h () = x + 1 in if c then g h h else 0", "let f c g x = let h () = x + 1 in if c then g h h else g h succ", max},
+    {unbox_free_variables, "let f g a b = let p = Fun.id (a, b) in let[@inline never] first () = fst p in g first", "let f g a b = let p = (a, b) in g (fun () -> p)", max},
+    {replace_by_wrapper, NORM "g x + g y + g (x + y) + g (x - y) + g (x * y)\nlet f a b g = norm (a, b) g + 1", NORM "x + y\nlet f a b = norm (a, b) () + 1", max},
+    {keep_surrogate, NORM "x + y\nlet f a b = norm (a, b) () + 1", NORM "g x + g y + g (x + y) + g (x - y) + g (x * y)\nlet f a b g = norm (a, b) g + 1", max},
     {remove_value_slots, "let next x = x + 1 let f y = next y", "let add x = Some (fun y -> x + y)"},
     {remove_dead_code, "let f x = x", "let x = 1"},
     {sink_allocation, "let f c g x = let p = (x, x) in if c then g p else 0", "let f c g x = let p = (x, x) in while c () do g p done"},

@@ -64,15 +64,16 @@ class UnderSettings : public testing::TestWithParam<std::string> {
 
 TEST_P(UnderSettings, AProgramPrintsTheSame) {
   const Level sampled = faithful_levels[random_() % faithful_levels.size()];
-  for (const Level level : faithful_levels) {
+  for (const Level level : {Level::classic, Level::o1, Level::o2, Level::o3, Level::max}) {
     SCOPED_TRACE("-O" + std::string(level_name(level)));
     const Compilation whole = expect_right({.level = level});
-    if (is_sweep() || level == sampled) expect_right_with_less({.level = level}, whole);
+    if (is_sweep() || level == sampled || level == Level::max) expect_right_with_less({.level = level}, whole);
     if (!is_sweep()) continue;
     expect_right({.width = Width::bits32, .level = level});
     expect_right({.width = Width::js, .level = level});
   }
   expect_right({.rounds = 3, .phantom_lets = true});
+  expect_right({.level = Level::max, .rounds = 2, .phantom_lets = true});
 }
 
 INSTANTIATE_TEST_SUITE_P(Programs, UnderSettings, testing::ValuesIn(test_program_names()),
@@ -103,9 +104,11 @@ TEST(Stdlib, EveryUnitSimplifiesToValidTermsAtEachWidth) {
   Program program = read_program("");
   program.units[0].lambda.imports = FolderLibrary(installed_library_folder()).unit_names();
   for (const Width width : all_widths) {
-    const Compilation result = shared_compiler().compile(program, {.width = width});
-    EXPECT_EQ(result.library.size(), program.units[0].lambda.imports.size());
-    for (const Unit& unit : result.library) expect_valid(result.terms, unit);
+    for (const Level level : {Level::o3, Level::max}) {
+      const Compilation result = shared_compiler().compile(program, {.width = width, .level = level});
+      EXPECT_EQ(result.library.size(), program.units[0].lambda.imports.size());
+      for (const Unit& unit : result.library) expect_valid(result.terms, unit);
+    }
   }
 }
 

@@ -99,7 +99,7 @@ class RecordingTest : public testing::TestWithParam<std::string> {
 
 TEST_P(RecordingTest, TheTreeStartsRawAndEndsAsTheResultAndTracingChangesNothing) {
   const Program source = program();
-  for (const Level level : {Level::classic, Level::o1, Level::o3})
+  for (const Level level : {Level::classic, Level::o1, Level::o3, Level::max})
     expect_tree_follows_terms(source, {.level = level});
   expect_tree_follows_terms(source, {.rounds = 2, .phantom_lets = true});
 }
@@ -110,7 +110,7 @@ INSTANTIATE_TEST_SUITE_P(Programs, RecordingTest, testing::ValuesIn(test_program
 TEST(Recording, TheReplayedEnvironmentIsTheLiveOneInWholePrograms) {
   for (const char* name : {"list_closure.ml", "local_exn.ml", "mut_record.ml"}) {
     const Program program = read_program(*read_test_program_file(name));
-    for (const Level level : {Level::classic, Level::o3})
+    for (const Level level : {Level::classic, Level::o3, Level::max})
       expect_history_replays(program, {.level = level}, 7);
   }
 }
