@@ -82,6 +82,14 @@ TEST_F(Keeping, OpeningSomethingElseKeepsEvenTheLastKeystroke) {
   EXPECT_EQ(state["text"], "let mine = 12");
 }
 
+TEST_F(Keeping, PastingANewProgramKeepsTheOldOne) {
+  write("let mine = 1");
+  press(ImGuiKey_Escape);
+  paste("let pasted = 2");
+  wait_for_autosave();
+  EXPECT_THAT(stored_texts(), ElementsAre("let pasted = 2", "let mine = 1"));
+}
+
 TEST_F(Keeping, ASecondWindowLeavesTheFirstOnesWork) {
   write("let first = 1");
   const std::string first = platform.autosave;
@@ -178,6 +186,27 @@ TEST_F(Keeping, EveryRowCanBeSelectedThroughALink) {
     settle();
     EXPECT_EQ(session.selection().node(), selected);
   }
+}
+
+TEST_F(Keeping, ALinkToALessonKeepsItsPageAndTheReadersOptions) {
+  click("welcome.lesson");
+  click("lesson.next");
+  open({{"width", 32}});
+  const Json before = state;
+  const std::string link = app->keeper().link();
+  choose("files.new");
+  app->keeper().open_link(link);
+  settle();
+  for (const char* field : {"lesson", "step", "width", "text"}) EXPECT_EQ(state[field], before[field]) << field;
+}
+
+TEST_F(Keeping, ADumpIsColouredAsOne) {
+  open({{"files", {{"a.ml", "(* 1\n2"}}}});
+  Workspace& workspace = app->keeper().session.workspace;
+  EXPECT_EQ(workspace.active().tokens().back(), Token::comment);
+  ASSERT_EQ(workspace.rename(0, "a.lambda"), "");
+  EXPECT_EQ(workspace.active().tokens().size(), 6U);
+  EXPECT_EQ(workspace.active().tokens().back(), Token::number);
 }
 
 TEST_F(Keeping, TheMenuGivesALinkAndAWorkspaceWithNoAutosaveNotes) {

@@ -138,6 +138,21 @@ TEST(Dump, ALetrecBindsFunctionsAndValues) {
             20);
 }
 
+TEST(Dump, ARecursiveConstantMayMentionItself) {
+  EXPECT_EQ(value_of("(letrec (a/1 (seq a/1 (makearray[int])) n/2 (seq (opaque n/2) 7)) (+ n/2 "
+                     "(array.length[int] a/1)))"),
+            7);
+}
+
+TEST(Dump, ARecursiveModuleIsReadAgainOnceItIsTied) {
+  const Program program = read_program(R"((setglobal CamlinternalMod!
+  (makeblock 0 (function x/1 never_inline (makemutable 0 x/1))))
+(let (M/1 = (apply (field_imm 0 (global CamlinternalMod!)) 1) stub/2 = (field_imm 0 M/1))
+  (seq (setfield_ptr 0 M/1 20) (caml_sys_exit (+ stub/2 (field_imm 0 M/1))) (makeblock 0))))",
+                                       "m.lambda");
+  EXPECT_EQ(status_of(program), 21);
+}
+
 TEST(Dump, KeepsAttributesAndKinds) {
   const auto units = read(
       "(let (f/1 = (function {nlocal = 1} p/2[L][value<(consts (0)) (non_consts ([1: ?] [0: value<float>, "
@@ -189,6 +204,16 @@ Here is an example of a case that is not matched:
   EXPECT_EQ(status_of(program), 46);
 }
 
+TEST(Dump, AUnitIsNotNamedByChatterAboutAnother) {
+  const auto units = read(
+      "ocamlopt .a.objs/native/a.{cmx,o}\nFile \"lib/b.ml\", line 1:\n(makeblock 0)\n"
+      "ocamlopt .a.objs/native/a__C.{cmx,o}\nFile \"lib/c.ml\", line 1:\n(makeblock 0)\n"
+      "ocamlopt -c d.ml\nocamlopt -o d.exe\n(makeblock 0)\n[0]");
+  std::vector<std::string> names;
+  for (const auto& dumped : units) names.push_back(dumped.unit.name);
+  EXPECT_THAT(names, ElementsAre("B", "A__C", "M", "M_2"));
+}
+
 TEST(Dump, NeverTakesAnotherUnitFromTheBundledLibrary) {
   shared_compiler().compile(read_program("let n = List.length [1]"), {});
   const Program program =
@@ -225,7 +250,7 @@ TEST(Dump, NamesTheFaultAndItsPlace) {
            {"x/1", 0, "Unbound variable x/1"},
            {"(letrec (f/1 (function x/2 g/3)) 0)", 27, "Unbound variable g/3"},
            {"(letrec (f/1 (seq g/3 (letrec (g/3 0) 0))) 0)", 18, "Unbound variable g/3"},
-           {"(letrec (a/1 (+ b/2 1) b/2 2) 0)", 1, "before that can be made"},
+           {"(letrec (a/1 (+ b/2 1) b/2 (+ 1 1)) 0)", 1, "before that can be made"},
            {"(catch 0 with (1) (exit 1))", 24, "No catch"},
            {"(catch (function x/1 (exit 1)) with (1) 0)", 27, "same function"},
            {"(catch (exit 1 0) with (1) 0)", 13, "takes 0 argument(s), not 1"},
@@ -247,7 +272,7 @@ TEST(Dump, NamesTheFaultAndItsPlace) {
     EXPECT_THAT(error.message, HasSubstr(message)) << body;
     EXPECT_EQ(std::pair(error.extent.line, error.extent.column), std::pair(2U, column)) << body;
   }
-  EXPECT_THAT(error_in("").message, HasSubstr("2> a.lambda"));
+  EXPECT_THAT(error_in("Done: 100%").message, HasSubstr("2> a.lambda"));
   EXPECT_THAT(error_in(std::string_view("(\0l\0e\0t\0", 8)).message, HasSubstr("UTF-16"));
 }
 
@@ -255,6 +280,33 @@ TEST(Dump, TakesTextAsEditorsSaveIt) {
   std::string saved = "\xef\xbb\xbf";
   for (const char c : std::string(stores).append(user)) saved += c == '\n' ? "\r\n\t" : std::string(1, c);
   EXPECT_EQ(status_of(read_program(saved, "Lecture 1 (copy).LAMBDA")), 46);
+}
+
+TEST(Dump, AnEmptyFileIsAnEmptyUnit) {
+  for (const auto* const text : {"", "\r\n", "0\n"}) EXPECT_EQ(status_of(read_program(text, "m.lambda")), 0);
+}
+
+TEST(Dump, RefusesWhatGrowsPastALimit) {
+  const auto refusal = [](const std::string& bindings, Level level) -> std::string {
+    try {
+      shared_compiler().compile(read_program("(let (" + bindings + ") (makeblock 0))", "m.lambda"),
+                                {.level = level});
+    } catch (const std::exception& error) {
+      return error.what();
+    }
+    return "";
+  };
+  std::string doubling = "f/0 = (function x/0 always_inline (opaque x/0))";
+  std::string sparse;
+  std::string nested = "x/0 = ";
+  for (int i = 1; i < 300; ++i) {
+    doubling += fmt::format(" f/{0} = (function x/0 always_inline (apply f/{1} (apply f/{1} x/0)))", i, i - 1);
+    sparse += " x/0 = (switch (opaque 0) case int 0: 0 case int 65536: 1 default: 2)";
+    nested += "(letrec (x/0 ";
+  }
+  EXPECT_THAT(refusal(doubling, Level::classic), HasSubstr("limit of 1000000 statements"));
+  EXPECT_THAT(refusal(sparse, Level::o3), HasSubstr("limit of 4000000 cases"));
+  EXPECT_THAT(refusal(nested, Level::o3), HasSubstr("more than 250 deep"));
 }
 
 TEST(Dump, DamagedTextIsRefusedOrCompilesToSoundTerms) {
