@@ -54,6 +54,19 @@ TEST_F(Keeping, TextThatDoesNotCompileSurvivesToo) {
   EXPECT_EQ(state["text"], "let x = ");
 }
 
+TEST_F(Keeping, TypingWithoutAPauseIsSavedButSteppingIsNot) {
+  press(ImGuiKey_A, ImGuiMod_Ctrl);
+  type("let x = 1 + 2");
+  for (int key = 0; key < 10; ++key) type(" ");
+  EXPECT_THAT(stored_texts(), ElementsAre(HasSubstr("let x = 1 + 2 ")));
+
+  press(ImGuiKey_Escape);
+  wait_for_autosave();
+  const auto stored = platform.memory.texts;
+  for (int key = 0; key < 10; ++key) press(key % 2 == 0 ? ImGuiKey_End : ImGuiKey_Home);
+  EXPECT_EQ(platform.memory.texts, stored);
+}
+
 TEST_F(Keeping, LookingStoresNothing) {
   press(ImGuiKey_RightArrow);
   open({{"files", {{"a.ml", "let a = 1"}}}});

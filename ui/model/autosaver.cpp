@@ -9,8 +9,10 @@
 namespace flambdascope::ui {
 namespace {
 
-// From the first change, so that typing without a pause is saved too.
-constexpr double delay = 0.25;
+// An edit waits this long, even in the middle of typing. Mere looking around waits for a pause, so that
+// stepping never waits for the disk.
+constexpr double edit_delay = 0.25;
+constexpr double pause = 1;
 constexpr size_t spares_kept = 10;
 
 auto is_same(const SourceFile& a, const SourceFile& b) -> bool {
@@ -45,8 +47,11 @@ void Autosaver::update(double now) {
     session_.selection() = go_to_bookmark(*awaited_, *session_.recording(), *session_.stepper());
     awaited_.reset();
   }
-  const bool has_changed = std::exchange(seen_, fingerprint()) != fingerprint();
-  if (has_changed && !due_ && is_users()) due_ = now + delay;
+  const Fingerprint before = std::exchange(seen_, fingerprint());
+  if (before != seen_ && is_users() && !is_urgent_) {
+    is_urgent_ = std::get<0>(before) != std::get<0>(seen_);
+    due_ = now + (is_urgent_ ? edit_delay : pause);
+  }
   if (due_ && *due_ <= now) flush();
 }
 
@@ -97,6 +102,7 @@ void Autosaver::resume(const std::string& key) {
 
 void Autosaver::adopt() {
   is_adopted_ = true;
+  is_urgent_ = true;
   due_ = 0;
 }
 
@@ -109,6 +115,7 @@ auto Autosaver::with_notes() const -> SavedWorkspace {
 
 void Autosaver::flush() {
   due_.reset();
+  is_urgent_ = false;
   Store* store = session_.platform().store();
   if (store == nullptr || !is_users()) return;
   try {

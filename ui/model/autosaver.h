@@ -37,6 +37,7 @@ class Autosaver {
   auto is_failing() const -> bool { return is_failing_; }
 
  private:
+  // The first is the revision of the files.
   using Fingerprint = std::tuple<uint64_t, uint64_t, uint32_t, trace::StepId, uint32_t, size_t, Selection>;
 
   auto fingerprint() const -> Fingerprint;
@@ -56,6 +57,7 @@ class Autosaver {
   bool is_failing_ = false;
   Fingerprint seen_;
   std::optional<double> due_;
+  bool is_urgent_ = false;  // `due_` may not be put off.
 };
 
 }  // namespace flambdascope::ui

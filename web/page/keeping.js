@@ -75,6 +75,8 @@ class Arrivals {
   note(key) {
     if (this.#isOpening) return;
     const address = location.hash.startsWith("#w=") ? Arrivals.address() : undefined;
+    // Browsers limit how often the history may change.
+    if (!address && key === (history.state?.autosave ?? "")) return;
     history.replaceState(key ? { autosave: key } : null, "", address);
   }
 

@@ -42,12 +42,10 @@ class Shell {
 
   async #start() {
     const payloads = new Payloads();
+    // The largest goes last, by when the browser has optimised the decoder.
+    const [worker, script] = await Promise.all([payloads.script("worker.js"), payloads.script("app.js")]);
+    const module = payloads.module("app.wasm");
     const service = payloads.module("service.wasm");
-    const [module, script, worker] = await Promise.all([
-      payloads.module("app.wasm"),
-      payloads.script("app.js"),
-      payloads.script("worker.js"),
-    ]);
     this.#jobs = new Jobs(worker, service, ({ response, failure }) => {
       this.#page?.finishJob(response ?? "", failure ?? "");
       this.requestFrame();
@@ -57,7 +55,7 @@ class Shell {
       canvas: element("canvas"),
       host: this,
       instantiateWasm: (imports, receive) => {
-        WebAssembly.instantiate(module, imports).then(receive, (error) => this.#fail(error));
+        module.then((code) => WebAssembly.instantiate(code, imports)).then(receive, (error) => this.#fail(error));
       },
     });
     this.#page = new Page(/Mac|iPhone|iPad/.test(navigator.platform));

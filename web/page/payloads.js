@@ -15,16 +15,18 @@ class Payloads {
   }
 
   /** Takes it out of the document. @param {string} name */
-  async #take(name) {
+  #take(name) {
     const pieces = [...document.querySelectorAll(`script[data-payload="${name}"]`)];
     for (const piece of pieces) piece.remove();
-    const response = await fetch(`data:;base64,${pieces.map((piece) => piece.textContent).join("")}`);
-    return new Uint8Array(await response.arrayBuffer());
+    const text = atob(pieces.map((piece) => piece.textContent).join(""));
+    const bytes = new Uint8Array(text.length);
+    for (let index = 0; index < text.length; ++index) bytes[index] = text.charCodeAt(index);
+    return bytes;
   }
 
   async #startUnpacker() {
     const imports = { env: { emscripten_notify_memory_growth() {} } };
-    const { instance } = await WebAssembly.instantiate(await this.#take("unpack.wasm"), imports);
+    const { instance } = await WebAssembly.instantiate(this.#take("unpack.wasm"), imports);
     const unpacker = /** @type {Unpacker} */ (instance.exports);
     unpacker._initialize();
     return unpacker;
@@ -32,7 +34,8 @@ class Payloads {
 
   /** @param {string} name */
   async #unpack(name) {
-    const [zstd, packed] = await Promise.all([this.#unpacker, this.#take(name)]);
+    const zstd = await this.#unpacker;
+    const packed = this.#take(name);
     const from = zstd.malloc(packed.length);
     new Uint8Array(zstd.memory.buffer).set(packed, from);
     const size = Number(zstd.ZSTD_getFrameContentSize(from, packed.length));
