@@ -90,7 +90,8 @@ test_sanitize() {
 
 sweep() {
   build_tree native core_tests
-  FLAMBDASCOPE_SWEEP=1 run_googletest build/native/bin/core_tests --gtest_filter='*UnderSettings*'
+  FLAMBDASCOPE_SWEEP=1 FLAMBDASCOPE_SWEEP_LIST=${1:+$(cd "${started_in:?}" && realpath "$1")} \
+    run_googletest build/native/bin/core_tests --gtest_filter='*UnderSettings*'
 }
 
 compare_with_testsuite() {
