@@ -120,7 +120,7 @@ run_suites() {
 # Every benchmark runs, even after one has missed its target.
 bench() {
   local source missed=0
-  build_tree native benchmarks
+  build_tree native benchmarks flambdascope
   build_tree wasm page
   need_browser
   for source in tests/bench/*.cpp; do "build/native/bin/$(basename "$source" .cpp)" || missed=1; done

@@ -16,7 +16,7 @@ afterEach(async () => {
   assert.deepEqual(app.faults, []);
 });
 
-// The type of `f6` is 2^64 times the size of its argument, so OCaml's type checker does not come back.
+// The type of `f6` is 2^64 times the size of its argument, so OCaml's type checker would not come back.
 const endless = ["let f0 x = (x, x)", ...[1, 2, 3, 4, 5, 6].map((n) => `let f${n} x = f${n - 1} (f${n - 1} x)`)];
 
 test("open resolves once the files, width, level and step are on screen", async () => {
@@ -82,9 +82,15 @@ test("the browser keeps its own shortcuts", async () => {
   assert.deepEqual(await cancelled.evaluate((list) => list().filter((key) => key !== "Enter")), ["z", "Tab"]);
 });
 
-test("a compilation that never ends gives way to the next", async () => {
-  await app.page.evaluate((text) => void window.flambdascope.open({ files: { "a.ml": text } }), endless.join("\n"));
-  await app.poll((state) => state.busy);
+test("a type that is too large to check is refused", async () => {
+  const { error } = await app.open({ files: { "a.ml": endless.join("\n") } });
+  assert.match(error ?? "", /XXX/);
+});
+
+test("a job that never ends gives way to the next", async () => {
+  await app.open({ files: { "a.ml": "let () = while true do () done" } });
+  await app.page.keyboard.press("ControlOrMeta+Enter");
+  await app.poll((state) => state.running);
   const replaced = app.page.waitForEvent("worker");
   const state = await app.open({ files: { "b.ml": "let x = 1" } });
   assert.deepEqual([state.file, state.error], ["b.ml", null]);
