@@ -89,6 +89,10 @@ void DownwardsEnv::define_code(CodeId code) {
     add(shown_code_, Section::code, code.index, 0);
 }
 
+void DownwardsEnv::redefine_code(CodeId code) {
+  if (recorder() != nullptr) add(shown_code_, Section::code, code.index, 0);
+}
+
 void DownwardsEnv::set_context(const Context& context) {
   if (recorder() == nullptr || context == context_) {
     context_ = context;

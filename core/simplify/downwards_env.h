@@ -84,6 +84,8 @@ class DownwardsEnv {
 
   // Code is in the store of terms for good. This has the trace show it, with its place in the age relation.
   void define_code(CodeId code);
+  // For finished code that has been given another body.
+  void redefine_code(CodeId code);
 
   auto context() const -> const Context& { return context_; }
   void set_context(const Context& context);

@@ -18,8 +18,10 @@ struct Closer {
 using File = std::unique_ptr<std::FILE, Closer>;
 
 [[noreturn]] void fail(const std::string& path, std::string_view verb) {
+  const int cause = errno;
+  const char* const advice = cause == EISDIR && verb == "read" ? " Give the files in it, in link order." : "";
   throw InputError(
-      {.file = path, .message = fmt::format("Cannot {} this file: {}.", verb, std::strerror(errno))});
+      {.file = path, .message = fmt::format("Cannot {} this file: {}.{}", verb, std::strerror(cause), advice)});
 }
 
 }  // namespace

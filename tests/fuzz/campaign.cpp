@@ -50,7 +50,7 @@ void Campaign::run_at(Width width, const std::vector<uint64_t>& seeds, std::vect
   std::vector<std::string> sources;
   std::vector<std::string> behaviours;
   for (size_t at = 0; at < seeds.size(); ++at) {
-    Examination found = examiner(width).examine(programs[at], seeds[at]);
+    Examination found = examiner(width).examine(programs[at], seeds[at], scope_);
     tally_.compilations += found.compilations;
     std::ranges::transform(tally_.firings, found.firings, tally_.firings.begin(), std::plus());
     if (found.is_too_long) {
@@ -64,7 +64,7 @@ void Campaign::run_at(Width width, const std::vector<uint64_t>& seeds, std::vect
     }
   }
   tally_.programs[static_cast<size_t>(width)] += seeds.size();
-  if (!oracle_.knows(width) || passed.empty()) return;
+  if (scope_ == Scope::only_max || !oracle_.knows(width) || passed.empty()) return;
 
   const std::vector<std::string> expected = oracle_.run(sources, width);
   tally_.against_ocaml += passed.size();

@@ -32,8 +32,8 @@ auto width_for(uint64_t seed) -> Width;
 // Generates the program of each seed, checks it, and shrinks it if it fails.
 class Campaign {
  public:
-  Campaign(FrontEnd& front_end, Library& library, const Oracle& oracle)
-      : compiler_(front_end, library), oracle_(oracle) {}
+  Campaign(FrontEnd& front_end, Library& library, const Oracle& oracle, Scope scope = Scope::everything)
+      : compiler_(front_end, library), oracle_(oracle), scope_(scope) {}
 
   // Each width's programs share one start of OCaml, so a few hundred at a time is best.
   auto run(uint64_t first_seed, uint64_t count) -> std::vector<Failure>;
@@ -50,6 +50,7 @@ class Campaign {
 
   Compiler compiler_;
   const Oracle& oracle_;
+  Scope scope_;
   std::map<Width, Examiner> examiners_;
   std::map<std::string, int> times_seen_;  // By kind of fault.
   Tally tally_;

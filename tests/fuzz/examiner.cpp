@@ -120,11 +120,11 @@ class Checks {
   Run expected_;
 };
 
-void check_variously(Checks& checks, Width width, Random random) {
+void check_variously(Checks& checks, Width width, Scope scope, Random random) {
   // Turning off a rule that does not fire, or stopping after the last rewrite, would test nothing new.
   std::vector<std::pair<Setting, Rule>> fired;
   std::vector<Setting> limited;
-  for (const Level level : levels) {
+  for (const Level level : std::span(levels).last(scope == Scope::only_max ? 1 : levels.size())) {
     Setting setting{.width = width, .level = level};
     const Compilation compilation = checks.check(setting);
     for (const RuleInfo& info : all_rules()) {
@@ -142,6 +142,13 @@ void check_variously(Checks& checks, Width width, Random random) {
     setting.disabled = rule;
     others.push_back(setting);
     if (info_of(rule).first_level == Level::max) others.push_back({.width = width, .enabled = rule});
+  }
+  if (scope == Scope::only_max) {
+    others.push_back({.width = width, .level = Level::max, .tuning = random.below(UINT32_MAX)});
+    Setting other = random.pick(others);
+    other.trace = random.percent(traced_percent);
+    if (random.percent(50)) checks.check(other);
+    return;
   }
   if (random.percent(tuned_percent)) {
     others.push_back({.width = width,
@@ -211,9 +218,9 @@ Examiner::Examiner(Compiler& compiler, Width width) : compiler_(compiler), width
   for (const Level level : {Level::o3, Level::max}) compiler_.compile(program, {.width = width, .level = level});
 }
 
-auto Examiner::examine(const Program& program, uint64_t seed) const -> Examination {
+auto Examiner::examine(const Program& program, uint64_t seed, Scope scope) const -> Examination {
   return examine_in_child(compiler_, program, width_,
-                          [&](Checks& checks) { check_variously(checks, width_, Random(~seed)); });
+                          [&](Checks& checks) { check_variously(checks, width_, scope, Random(~seed)); });
 }
 
 auto Examiner::examine(const Program& program, const Setting& setting) const -> Examination {

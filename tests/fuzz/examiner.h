@@ -7,6 +7,9 @@
 
 namespace flambdascope::fuzz {
 
+// The second is several times quicker: it leaves out the other levels, and OCaml.
+enum class Scope : uint8_t { everything, only_max };
+
 // Something that went wrong when a program was compiled with this setting.
 struct Fault {
   Setting setting{};
@@ -30,7 +33,7 @@ class Examiner {
   Examiner(Compiler& compiler, Width width);
 
   // At every level, with a rule off, with a limit on rewrites, and for some seeds tuned or traced.
-  auto examine(const Program& program, uint64_t seed) const -> Examination;
+  auto examine(const Program& program, uint64_t seed, Scope scope) const -> Examination;
   // With this setting. If it has a limit, then also with those below it, nearest first.
   auto examine(const Program& program, const Setting& setting) const -> Examination;
 

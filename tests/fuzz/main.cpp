@@ -26,6 +26,7 @@ struct Arguments {
   unsigned jobs = 1;
   std::string runtime32;
   std::string failures = std::filesystem::temp_directory_path() / "flambdascope-fuzz";
+  bool only_max = false;
   bool only_prints = false;
 };
 
@@ -81,7 +82,7 @@ auto take_batches(const Arguments& arguments, Board& board) -> Tally {
   ProcessFrontEnd front_end(installed_library_folder(), std::chrono::minutes(10));
   FolderLibrary library(installed_library_folder());
   const Oracle oracle(FLAMBDASCOPE_OCAML_TREE, arguments.runtime32);
-  Campaign campaign(front_end, library, oracle);
+  Campaign campaign(front_end, library, oracle, arguments.only_max ? Scope::only_max : Scope::everything);
   const uint64_t batch = std::min(largest_batch, (arguments.count + arguments.jobs - 1) / arguments.jobs);
   for (uint64_t first = 0; (first = board.handed_out.fetch_add(batch)) < arguments.count;) {
     const uint64_t count = std::min(batch, arguments.count - first);
@@ -121,6 +122,7 @@ auto run(int count, char** words) -> int {
   app.add_option("--runtime32", arguments.runtime32, "OCaml's 32-bit runtime, for node")
       ->check(CLI::ExistingFile);
   app.add_option("--failures", arguments.failures, "The folder for programs that fail");
+  app.add_flag("--only-max", arguments.only_max, "Check only -Omax, and only against the raw terms");
   app.add_flag("--print", arguments.only_prints, "Print the programs, and check nothing");
   try {
     app.parse(count, words);

@@ -151,7 +151,8 @@ auto inline_call(Simplifier& s, const Apply& apply, const Context& context, Rule
 }
 
 auto try_to_inline(Simplifier& s, Apply& apply) -> std::optional<Cursor> {
-  if (s.terms[apply.code].body.expr) s.env.define_code(apply.code);
+  const Code& code = s.terms[apply.code];
+  if (code.body.expr && code.verdict != InliningVerdict::undecided) s.env.define_code(apply.code);
   InliningDecision decision = decide_at_call(s, apply);
   if (decision.reason == Reason::needs_trial) {
     const bool may_try = s.gate.enables(Rule::inline_call) && s.gate.allow(Rule::try_inlining);

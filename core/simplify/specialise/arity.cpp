@@ -87,7 +87,7 @@ auto raised_code(Simplifier& s, CodeId code, size_t count) -> CodeId {
   if (const auto known = cache.find(key); known != cache.end())
     return known->second && s.gate.allow(Rule::raise_arity) ? known->second : CodeId{};
   constexpr int64_t largest_copy = 400;
-  if (!can_derive_from(s, code) || s.terms[code].body.size > largest_copy || s.terms[code].body.params.size + count >= argument_limit) return {};
+  if (!can_derive_from(s, code) || s.terms[code].body.size > largest_copy || s.terms[code].body.params.size + count > most_arguments) return {};
 
   CallGroup group(s, code, "_raised",
                   [](CallGroup::Member& caller, const Node& call) { return caller.graph.is_tail_call(call); });

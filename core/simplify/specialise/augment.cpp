@@ -219,6 +219,7 @@ auto replace_by_wrappers(Simplifier& s, const Reachability& live) -> bool {
       });
       s.definitions.adopt(definition);
       if (s.recorder != nullptr) s.recorder->show_function(id);
+      s.env.redefine_code(id);
     }
     const trace::Note note{.focus = s.recorder != nullptr ? s.recorder->tree.row_binding(definition) : trace::NodeId{},
                            .origin = definition.origin,

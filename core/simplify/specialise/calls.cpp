@@ -25,6 +25,12 @@ class Habits {
   auto is_fresh(VarId var) const -> bool { return fresh_.contains(var) && !kept_.contains(var); }
   auto is_taken_apart(VarId var) const -> bool { return inspected_.contains(var) && !kept_.contains(var); }
   auto is_kept(VarId var) const -> bool { return kept_.contains(var); }
+  // Whether the first is passed on and on until it is the second.
+  auto becomes(VarId from, Simple to) const -> bool {
+    tsl::robin_set<VarId> reached{from};
+    settle(passes_, [&](const auto& pass) { return reached.contains(pass.first) && reached.insert(pass.second).second; });
+    return to.is_var() && reached.contains(to.var());
+  }
 
  private:
   // A value that is needed whole in the node that binds it is needed on every path.
@@ -106,6 +112,45 @@ auto pattern_of_call(Rewriter& body, const Habits& habits, Knowledge& knowledge,
   return may_gain ? std::optional(std::move(call)) : std::nullopt;
 }
 
+// A loop's state goes into the callee and comes back, new or as it was. A worker would need it whole to give
+// it back, so only inlining lets the loop split it.
+auto inline_for_state(Rewriter& body, const Habits& habits, Node& node) -> bool {
+  Terms& terms = body.terms;
+  Apply& apply = node.ending.call;
+  const Code& code = terms[apply.code];
+  const Node* next = body.graph.find(node.ending.exits[0].target);
+  if (!node.is_in_loop || next == nullptr || next->params.size() != 1 || apply.inlined != InlineAttribute{} ||
+      code.verdict != InliningVerdict::speculative || code.body.size > body.s.specialisations->size_left ||
+      habits.is_kept(next->params[0]) || !FlowGraph::fits(terms, code.body)) {
+    return false;
+  }
+  FlowGraph callee(terms, code.body, FlowGraph::Names::same);
+  tsl::robin_set<uint32_t, MixedHash> allocated;
+  std::vector<Simple> returned;
+  for (const Node* inner : callee.nodes()) {
+    for (const Statement& statement : inner->statements) allocated.insert(allocated_by(terms, statement).index);
+    for (const Exit& exit : inner->ending.exits) {
+      if (exit.target == callee.return_cont) std::ranges::copy(exit.args, std::back_inserter(returned));
+    }
+  }
+  const auto is_new = [&](Simple result) { return allocated.contains(result.bits()); };
+  for (size_t i = 0; i < node.ending.args.size() && std::ranges::any_of(returned, is_new); ++i) {
+    const Simple state = node.ending.args[i];
+    if (std::ranges::count(returned, callee.entry().params[i]) == 0 || !habits.becomes(next->params[0], state))
+      continue;
+    if (!body.s.gate.allow(Rule::split_parameter)) return false;
+    body.s.specialisations->size_left -= code.body.size;
+    apply.inlined.mode = InlineAttribute::Mode::hint;
+    node.has_changed = true;
+    body.note(Rule::split_parameter, node, node.ending.origin, [&](Phrasebook& words) {
+      return words.say("{0} goes round the loop through {1}, which is to be inlined so that its parts can.", state,
+                       apply.code);
+    });
+    return true;
+  }
+  return false;
+}
+
 void note_augmentation(Rewriter& body, const Node& node, CodeId original, const Augmentation& made) {
   const auto note = [&](Rule rule, const char* sentence, const auto& what) {
     body.note(rule, node, node.ending.origin,
@@ -147,6 +192,7 @@ void augment_calls(Rewriter& body) {
   Knowledge knowledge(body.first_types());
   const Habits habits(body.graph, knowledge);
   for (Node* node : body.graph.nodes() | std::views::filter(is_candidate)) {
+    if (inline_for_state(body, habits, *node)) continue;
     auto call = pattern_of_call(body, habits, knowledge, node->ending);
     const Augmentation* made = call ? augment(s, std::move(*call)) : nullptr;
     if (made == nullptr) continue;

@@ -45,7 +45,8 @@ auto called_parameters(Simplifier& s, CodeId id, uint32_t depth = 0) -> uint64_t
     if (apply == nullptr) return;
     if (apply->kind == CallKind::known_arity || apply->kind == CallKind::unknown_arity)
       called |= owner_of(apply->callee);
-    for (uint32_t i = 0; apply->code && i < apply->args.size; ++i) {
+    if (!apply->code || terms[apply->code].body.size > largest_unasked_copy) return;
+    for (uint32_t i = 0; i < apply->args.size; ++i) {
       const uint64_t owner = owner_of(terms[apply->args][i]);
       if ((owner & ~called) != 0 && (called_parameters(s, apply->code, depth + 1) & bit(i)) != 0)
         called |= owner;

@@ -11,8 +11,8 @@
 // is allocated more often than before, and `==` gives the same answers.
 namespace flambdascope::specialise {
 
-// The registers that x86-64 has for each class of argument. With more, a tail call is no longer one.
-inline constexpr size_t argument_limit = 10;
+// With more than 74, a tail call on x86-64 is no longer one. The closure is one of them.
+inline constexpr size_t most_arguments = 73;
 
 struct SplitOptions {
   bool parameters = false;   // Of joins and loops.
@@ -30,7 +30,6 @@ auto constant_part(const Webs& webs, const Value& value, const Primitive& part) 
 // The parts that a split parameter or result is passed as.
 auto parts_passed(const Webs& webs, const Value& value) -> std::vector<Primitive>;
 auto kind_of_part(const Primitive& part) -> Kind;
-auto is_within_argument_limit(std::span<const Kind> kinds) -> bool;
 
 void apply_splits(Webs& webs);
 

@@ -253,25 +253,16 @@ class Planner {
     return !std::ranges::all_of(split_, &Value::is_split);
   }
 
-  // Gives up the widest of them.
-  auto narrow(const Webs::Receivers& receivers) const -> bool {
+  // Gives up the widest of them if together they are too many.
+  auto narrow(const Webs::Receivers& receivers, size_t most) const -> bool {
     const auto width = [&](const Value* value) {
-      return value != nullptr && value->is_split ? parts_passed(webs_, *value).size() : 0;
+      return value != nullptr && value->is_split ? parts_passed(webs_, *value).size() : 1;
     };
+    size_t total = 0;
+    for (const Value* value : receivers) total += width(value);
+    if (total <= most) return false;
     Value* widest = std::ranges::max(receivers, {}, width);
     return width(widest) > 1 && std::exchange(widest->is_split, false);
-  }
-
-  auto kinds_passed(const Webs::Receivers& receivers, std::vector<Kind> old) const -> std::vector<Kind> {
-    std::vector<Kind> kinds;
-    for (size_t i = 0; i < old.size(); ++i) {
-      if (receivers[i] == nullptr || !receivers[i]->is_split) {
-        kinds.push_back(old[i]);
-        continue;
-      }
-      for (const Primitive& part : parts_passed(webs_, *receivers[i])) kinds.push_back(kind_of_part(part));
-    }
-    return kinds;
   }
 
   auto give_up_too_wide() -> bool {
@@ -284,12 +275,8 @@ class Planner {
     }
     for (FlowGraph* graph : webs_.graphs) {
       if (!graph->code) continue;
-      std::vector<Kind> params;
-      for (const VarId param : graph->entry().params) params.push_back(webs_.terms[param].kind);
-      const Webs::Receivers arguments = webs_.receivers_of(graph->entry());
-      if (!is_within_argument_limit(kinds_passed(arguments, params))) any |= narrow(arguments);
-      const Webs::Receivers results = webs_.results_of(*graph);
-      if (kinds_passed(results, graph->returns).size() > most_results) any |= narrow(results);
+      any |= narrow(webs_.receivers_of(graph->entry()), most_arguments);
+      any |= narrow(webs_.results_of(*graph), most_results);
     }
     return any;
   }
@@ -302,12 +289,6 @@ class Planner {
 }  // namespace
 
 auto kind_of_part(const Primitive& part) -> Kind { return part.op == Op::opaque ? part.kind : result_kind(part); }
-
-// One register is kept for the closure.
-auto is_within_argument_limit(std::span<const Kind> kinds) -> bool {
-  const auto floats = static_cast<size_t>(std::ranges::count(kinds, Kind::float64));
-  return floats <= argument_limit && kinds.size() - floats < argument_limit;
-}
 
 auto constant_part(const Webs& webs, const Value& value, const Primitive& part) -> Simple {
   Terms& terms = webs.terms;

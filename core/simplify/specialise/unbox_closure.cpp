@@ -22,8 +22,10 @@ class ClosureUnboxer {
     workers_.group.for_each_call([&](Member&, const Node& call, Member& callee) {
       is_needed_ = is_needed_ || (shares(callee) && !is_own(call.ending.subject));
     });
-    if (is_needed_ || slots_.empty() || !std::ranges::all_of(sharers_, [&](Member* member) { return fits(*member); }))
-      return;
+    const auto fits = [&](Member* member) {
+      return member->graph.entry().params.size() + slots_.size() <= most_arguments;
+    };
+    if (is_needed_ || slots_.empty() || !std::ranges::all_of(sharers_, fits)) return;
     for (Member* member : sharers_) take_as_arguments(member->graph);
     pass_from_wrapper();
     workers_.result.captures = slots_;
@@ -60,12 +62,6 @@ class ClosureUnboxer {
       if (callee != nullptr && is_own(node->ending.subject) && terms_[callee->original].reads_closure)
         include(sharers_, {callee});
     }
-  }
-
-  auto fits(Member& member) const -> bool {
-    std::vector<Kind> kinds(slots_.size(), Kind::value);
-    for (const VarId param : member.graph.entry().params) kinds.push_back(terms_[param].kind);
-    return is_within_argument_limit(kinds);
   }
 
   void take_as_arguments(FlowGraph& graph) {
