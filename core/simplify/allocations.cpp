@@ -21,7 +21,13 @@ auto as_data(const Binding& let) -> StaticData {
 auto type_of_copy(Binding& let) -> Type {
   const Head original = let.s.typing().head(let.args[0]);
   const auto* array = std::get_if<Array>(&original);
-  return array != nullptr ? let.s.types.add(Array{array->element, array->length}) : Type{};
+  if (array != nullptr) return let.s.types.add(Array{array->element, array->length});
+  // OCaml writes an array of constants as a copy of a constant block.
+  const auto* variant = let.args[0].is_symbol() ? std::get_if<Variant>(&original) : nullptr;
+  if (variant == nullptr || variant->cases.size != 1) return {};
+  const BlockCase& block = let.s.types[variant->cases][0];
+  if (block.tag != 0 || !block.has_exact_size) return {};
+  return let.s.types.add(Array{ArrayKind::values, let.s.terms.tagged(block.fields.size)});
 }
 
 }  // namespace

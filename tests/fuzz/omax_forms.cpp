@@ -18,6 +18,8 @@ constexpr FormText forms[] = {
                     "| None -> $r := Some %s('b; $i : int) | Some $x -> if %s(bool; $x : 'b) then $r := %s('b option; $x : 'b) done;\nlet $o = !$r in %r('a; $o : 'b option))"},
     {"'a", effect, 2, "(let $r = ref %s('b) in (try for $i = 1 to 3 do $r := %s('b; $i : int; (!$r) : 'b); if Sys.opaque_identity $i = %<turns> then %{raise Exit|Sys.opaque_identity raise Exit} done with Exit -> ());\n"
                       "let $x = !$r in %r('a; $x : 'b))"},
+    {"shape", pure, 6, "(let[@inline never][@local never] rec $f $n ($s : shape) = if $n <= 0 || $n > 4 then $s else $f ($n - 1)\n"
+                       "(match $s with Dot -> Line $n | Line $k when $k > 2 -> $s | Rect ($k, _) -> %s(shape; $k : int) | Disc $r -> Rect ($n, truncated $r) | _ -> Disc 1.5) in $f %<turns> %s(shape))"},
     // What is passed on unchanged is still the same value afterwards.
     {"bool", pure, 3, "(let%<local> rec $f $n $p = if $n <= 0 || $n > 4 then $p else $f ($n - 1) (if $n > 2 then (fst $p + 1, snd $p) else $p) in\n"
                       "let $q = Sys.opaque_identity (%o(int), %o('a)) and $m = %<turns> in $m > 2 || $f $m $q == $q)"},
@@ -43,7 +45,7 @@ constexpr FormText forms[] = {
                     "else if $n = 3 then $f 1 else let $g = $f ($n - 1) in fun $s -> $g %s('c; $s : 'c; $n : int) in let $m = %<turns> and $v = %k('c) in $f $m $v)"},
     {"'a", pure, 3, "(let $p = (%o('b), %o('c)) in let[@inline never] $g () = match $p with ($x, $y) -> %s('a; $x : 'b; $y : 'c) in Sys.opaque_identity Fun.id $g ())"},
     {"'a", effect, 3, "(let exception $E of %t('b) in try %k(probe); if %s(bool) then raise ($E %s('b)) else %s('a)\nwith $E $x -> %s('a; $x : 'b))"},
-    {"'a", pure, 3, "(let rec $f $a = function [] -> $a | $h :: $t -> let $r = $f $a $t in %s('a; $h : 'b; $r : 'a) in $f %o('a) [%o('b); %o('b)])"},
+    {"'a", pure, 3, "(let rec $f $a = function [] -> $a | $h :: $t -> let $r = $f $a $t in %s('a; $h : 'b; $r : 'a) in $f %o('a) [Sys.opaque_identity %o('b); %o('b)])"},
 
     // Ranges, often right at the edge of an array or of the integers.
     {"int", effect, 8, "(let $a = Sys.opaque_identity [|%k(int); 2; 3|] and $s = ref 0 in\n"

@@ -12,12 +12,6 @@ constexpr uint32_t most_fields = 16;
 // Depth alone would allow 16⁴ parts.
 constexpr uint32_t most_parts = 100;
 
-auto block_constructor(uint32_t tag, Kind kind, uint32_t size) -> Constructor {
-  Constructor block{.maker = {.op = Op::make_block, .kind = kind, .index = kind == Kind::value ? tag : 0}};
-  for (uint32_t i = 0; i < size; ++i) block.parts.push_back({.op = Op::block_load, .kind = kind, .index = i});
-  return block;
-}
-
 auto box_constructor(Kind kind) -> Constructor {
   return {.maker = {.op = Op::box_number, .kind = kind}, .parts = {{.op = Op::unbox_number, .kind = kind}}};
 }
@@ -83,6 +77,12 @@ class PatternMaker {
 };
 
 }  // namespace
+
+auto block_constructor(uint32_t tag, Kind kind, uint32_t size) -> Constructor {
+  Constructor block{.maker = {.op = Op::make_block, .kind = kind, .index = kind == Kind::value ? tag : 0}};
+  for (uint32_t i = 0; i < size; ++i) block.parts.push_back({.op = Op::block_load, .kind = kind, .index = i});
+  return block;
+}
 
 auto bare_access(const Primitive& access) -> Primitive {
   const bool is_slot = access.op == Op::project_value_slot;

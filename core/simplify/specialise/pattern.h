@@ -26,6 +26,7 @@ struct Constructor {
   auto find(const Primitive& access) const -> std::optional<size_t>;
 };
 
+auto block_constructor(uint32_t tag, Kind kind, uint32_t size) -> Constructor;
 auto is_same(const Terms& terms, const Constructor& first, const Constructor& second) -> bool;
 // Nothing unless the statement allocates something immutable.
 auto constructor_of(const Terms& terms, const Statement& statement) -> std::optional<Constructor>;

@@ -136,19 +136,21 @@ class Splitter {
       node.has_changed = true;
     }
 
-    Ending& ending = node.ending;
+    Ending ending = node.ending;
+    Node* last = &node;
     FlowGraph* callee = webs_.callee_of(node);
     if (ending.subject) ending.subject = whole_in(node, ending.subject);
-    pass(graph, node, ending.args, callee != nullptr ? webs_.receivers_of(callee->entry()) : Webs::Receivers{});
-    for (Exit& exit : ending.exits) pass(graph, node, exit.args, webs_.receivers_of(graph, exit));
+    pass(graph, node, last, ending.args, callee != nullptr ? webs_.receivers_of(callee->entry()) : Webs::Receivers{});
+    for (Exit& exit : ending.exits) pass(graph, node, last, exit.args, webs_.receivers_of(graph, exit));
+    last->ending = std::move(ending);
   }
 
   // Arguments
 
-  auto load_piece(FlowGraph& graph, Node& node, const Source& source, const Value& receiver,
-                  const Primitive& part) -> Simple {
-    const Shape shape = webs_.shape_of_whole(source, receiver);
-    const Simple whole = whole_in(node, source.simple);
+  // The shape must be certain.
+  auto load_piece(FlowGraph& graph, Node& node, const Source& source, const Shape& shape, const Primitive& part)
+      -> Simple {
+    const Simple whole = whole_in(*source.node, source.simple);
     const Simple nothing = terms_.constant(kind_of_part(part), 0);
     if (shape.has_integers) {
       if (part != integer_part) return part == is_int_part ? terms_.naked(1) : nothing;
@@ -169,18 +171,46 @@ class Splitter {
     return loaded;
   }
 
-  void pass_parts(FlowGraph& graph, Node& node, Simple arg, const Value& receiver, std::vector<Simple>& args) {
-    const Source source{arg, webs_.find(arg), &node};
-    const Value* value = split_value(arg);
-    if (value != nullptr && value->shape.is_unknown) value = nullptr;
-    const bool exists = value != nullptr && value->site_around(&node) != nullptr;
-    for (const Primitive& part : pieces_.at(&receiver).parts) {
-      if (exists && part.op == Op::opaque) {
-        args.push_back(part == whole_part ? whole_in(node, arg) : terms_.naked(1));
-      } else {
-        args.push_back(value != nullptr ? piece_of(*value, part)
-                                        : load_piece(graph, node, source, receiver, part));
+  // Tests which constructor a value has, and goes on in a new node that is given its parts.
+  auto unpack(FlowGraph& graph, Node& node, const Source& source, const Shape& shape, const Value& receiver)
+      -> Node& {
+    const Simple whole = whole_in(*source.node, source.simple);
+    const std::vector<Primitive>& parts = pieces_.at(&receiver).parts;
+    Node& rest = graph.add_within(node, "unpacked");
+    for (const Primitive& part : parts)
+      rest.params.push_back(graph.add_variable(name_of(whole, part), kind_of_part(part), node.origin.span));
+    const auto arm_for = [&](Node& parent, const Shape& certain, int64_t discriminant) {
+      Node& arm = graph.add_within(parent, "case");
+      std::vector<Simple> args;
+      for (const Primitive& part : parts) args.push_back(load_piece(graph, arm, source, certain, part));
+      arm.jump_to(rest.cont, std::move(args));
+      return Exit{.target = arm.cont, .discriminant = discriminant};
+    };
+    Node& blocks = graph.add_within(node, "block");
+    std::vector<Exit> arms;
+    for (const uint32_t at : shape.constructors) arms.push_back(arm_for(blocks, {{at}}, webs_.discriminant_of(at)));
+    blocks.branch(graph.compute(blocks, "t", constructor_part, {&whole, 1}), std::move(arms));
+    arms = {{blocks.cont}};
+    if (shape.has_integers) arms.push_back(arm_for(node, {.has_integers = true}, 1));
+    node.branch(graph.compute(node, "t", is_int_part, {&whole, 1}), std::move(arms));
+    return rest;
+  }
+
+  // Moves `node` on if that takes a test.
+  void pass_parts(FlowGraph& graph, Node*& node, const Source& source, const Value& receiver,
+                  std::vector<Simple>& args) {
+    const std::vector<Primitive>& parts = pieces_.at(&receiver).parts;
+    if (const Value* value = split_value(source.simple); value != nullptr && !value->shape.is_unknown) {
+      const bool exists = value->site_around(source.node) != nullptr;
+      for (const Primitive& part : parts) {
+        const Simple existing = part == whole_part ? whole_in(*source.node, source.simple) : terms_.naked(1);
+        args.push_back(exists && part.op == Op::opaque ? existing : piece_of(*value, part));
       }
+    } else if (const Shape shape = webs_.shape_of_whole(source, receiver); shape.is_certain()) {
+      for (const Primitive& part : parts) args.push_back(load_piece(graph, *node, source, shape, part));
+    } else {
+      node = &unpack(graph, *node, source, shape, receiver);
+      args.insert(args.end(), node->params.begin(), node->params.end());
     }
   }
 
@@ -194,7 +224,8 @@ class Splitter {
     if (known.is_fresh && receiver.is_split && receiver.is_rebuilt) known.is_declared = false;
   }
 
-  void pass(FlowGraph& graph, Node& node, std::vector<Simple>& args, const Webs::Receivers& receivers) {
+  void pass(FlowGraph& graph, Node& node, Node*& last, std::vector<Simple>& args,
+            const Webs::Receivers& receivers) {
     std::vector<Simple> passed;
     for (size_t i = 0; i < args.size(); ++i) {
       const Value* receiver = receivers.empty() ? nullptr : receivers[i];
@@ -202,7 +233,7 @@ class Splitter {
       if (receiver == nullptr || !receiver->is_split) {
         passed.push_back(whole_in(node, args[i]));
       } else {
-        pass_parts(graph, node, args[i], *receiver, passed);
+        pass_parts(graph, last, {args[i], webs_.find(args[i]), &node}, *receiver, passed);
       }
     }
     node.has_changed |= passed != args;

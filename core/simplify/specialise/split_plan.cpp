@@ -145,7 +145,7 @@ class Planner {
     settle(webs_.values, [&](Value& value) {
       const auto supplies = [&](const Source& source) {
         if (source.value != nullptr && source.value->is_split && !source.value->shape.is_unknown) return true;
-        return value.sort != Sort::call_result && webs_.shape_of_whole(source, value).is_certain();
+        return value.sort != Sort::call_result && !webs_.shape_of_whole(source, value).is_unknown;
       };
       return value.is_split && !std::ranges::all_of(value.sources, supplies) &&
              std::exchange(value.is_split, false);
@@ -207,7 +207,7 @@ class Planner {
     // Nothing can tell a copy of a number from the original.
     const bool is_copied = is_fresh && known->constructor.is_box();
     value.is_fresh |= is_copied || (is_fresh && !value.is_rebuilt);
-    value.may_exist |= !is_copied && !shape.has_integers;
+    value.may_exist |= !is_copied && !shape.constructors.empty();
     return is_copied && include(value.unbuilt, shape.constructors);
   }
 

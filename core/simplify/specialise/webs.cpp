@@ -105,7 +105,7 @@ void Webs::add_results() {
 auto Webs::add(const Value& value) -> Value& {
   Value& added = values.emplace_back(value);
   if (value.var) by_name_[value.var] = &added;
-  if (value.subkind) added.declared = shape_of(knowledge.of_subkind(value.subkind));
+  if (value.subkind) added.declared = shape_of(value.subkind);
   return added;
 }
 
@@ -210,12 +210,27 @@ auto Webs::shape_of(const Pattern& pattern) -> Shape {
   return pattern.sort == Pattern::Sort::integer ? Shape{.has_integers = true} : Shape{.is_unknown = true};
 }
 
+auto Webs::shape_of(SubkindId id) -> Shape {
+  const Subkind& subkind = terms[id];
+  const Shape certain = shape_of(knowledge.of_subkind(id));
+  if (!certain.is_unknown || subkind.form != Subkind::Form::variant ||
+      subkind.blocks.size > most_constructors_in_a_shape) {
+    return certain;
+  }
+  Shape shape{.has_integers = subkind.count > 0, .only_integer = subkind.count == 1 ? terms.tagged(0) : Simple{}};
+  for (const BlockSubkind& block : terms[subkind.blocks])
+    shape.constructors.push_back(intern(block_constructor(block.tag, Kind::value, block.fields.size)));
+  return shape;
+}
+
 auto Webs::shape_of_whole(const Source& source, const Value& receiver) -> Shape {
   if (source.simple.is_const()) return {.has_integers = true, .only_integer = source.simple};
   Shape shape = source.value != nullptr ? source.value->shape : shape_of(knowledge.of(source.simple));
   if (shape.is_certain()) return shape;
   if (source.value != nullptr && source.value->declared.is_certain()) return source.value->declared;
-  return receiver.declared.is_certain() ? receiver.declared : Shape{.is_unknown = true};
+  const bool enters_loop = receiver.sort == Value::Sort::parameter && receiver.home->is_loop &&
+                           source.node->order < receiver.home->order && !receiver.declared.constructors.empty();
+  return receiver.declared.is_certain() || enters_loop ? receiver.declared : Shape{.is_unknown = true};
 }
 
 // Blocks are told apart by their tags and closures by their code. Nothing else can be.

@@ -52,7 +52,7 @@ struct Value {
   SubkindId subkind{};
 
   Shape shape{};
-  Shape declared{};  // If its subkind is certain.
+  Shape declared{};  // By its subkind.
   std::vector<Source> sources{};
   std::vector<Flow> flows{};
   std::vector<Node*> escapes{};  // Where it is needed whole.
@@ -107,7 +107,8 @@ class Webs {
   auto callee_of(const Node& node) const -> FlowGraph*;
   auto find(Simple simple) const -> Value*;
 
-  // The shape of what arrives whole from a source.
+  // The shape of what arrives whole from a source. It is certain, or worth a test where it enters a loop, or
+  // else unknown.
   auto shape_of_whole(const Source& source, const Value& receiver) -> Shape;
   // The parts that answer a primitive on a value, unless it needs the value itself.
   auto parts_answering(const LetPrimitive& let, const Value& value) const
@@ -125,6 +126,7 @@ class Webs {
   void pass(Node& node, std::span<const Simple> args, const Receivers& receivers, bool is_on_raise);
   auto intern(const Constructor& constructor) -> uint32_t;
   auto shape_of(const Pattern& pattern) -> Shape;
+  auto shape_of(SubkindId subkind) -> Shape;
   void widen(Shape& shape, const Shape& more) const;
   void infer_shapes();
   void find_inspections(Node& node);

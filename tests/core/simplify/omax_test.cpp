@@ -75,6 +75,18 @@ TEST(Omax, MappingAClosureMakesNoIndirectCallAndNoClosure) {
   EXPECT_EQ(counts.words, 100U * 5 * 3);
 }
 
+TEST(Omax, AVariantStateStaysInRegistersEvenIfItsStepIsLarge) {
+  const Outcome outcome = run(R"(
+    type state = Idle | Run of int * int | Wait of int * float
+    let next s e = match s, e with
+      | Idle, 0 -> Run (e, 5) | Run (a, 0), _ -> Wait (3, float a) | Run (a, n), 1 -> Run (a / 3 + e, n - 1)
+      | Run (a, n), 2 -> Run (a mod 7 + e * n, n - 1) | Wait (0, _), _ -> Idle
+      | Wait (n, f), 3 -> Wait (n - 1, f *. 0.5 +. float (n / e)) | Wait (n, f), 4 -> Wait (n, f +. 1.) | _ -> s
+    let[@inline never] rec go i s = if i = 0 then s else go (i - 1) (next s (i mod 5))
+    let () = print_string (if go 10_000 (Sys.opaque_identity Idle) = Idle then "idle" else "busy"))");
+  EXPECT_LT(outcome.result.counts.words, 20U);
+}
+
 TEST(Omax, EachRuleWorksAloneAtO3) {
   const std::string source = "let f a = Array.fold_left ( +. ) 0. a\n"
                              "let () = print_float ((f [@inlined never]) (Array.make 1000 1.))";
