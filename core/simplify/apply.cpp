@@ -134,8 +134,8 @@ auto simplify_direct_call(Simplifier& s, Apply apply) -> std::optional<Cursor> {
     jump_to_self(s, apply);
     return std::nullopt;
   }
-  if (const auto body = try_to_inline(s, apply)) return body;
   if (const auto body = unroll_on_structure(s, apply)) return body;
+  if (const auto body = try_to_inline(s, apply)) return body;
   if (specialise_function(s, apply)) return simplify_direct_call(s, apply);
 
   const Code& code = s.terms[apply.code];

@@ -57,7 +57,15 @@ auto Phrasebook::pattern(std::string_view plain, std::string_view full, Style st
 }
 
 auto Phrasebook::phrase(PatternId pattern, std::span<const Atom> atoms) -> Atom {
-  const Atom made(Atom::Form::phrase, size_of(trace_.phrases));
+  uint64_t hash = mix_bits(pattern.index);
+  for (const Atom atom : atoms) hash = mix_bits(hash + atom.bits());
+  Atom& made = recent_phrases_[static_cast<size_t>(hash % recent_phrases_.size())];
+  if (made) {
+    const auto known = std::span(trace_.phrases).subspan(made.index());
+    if (known[0] == pattern.index && std::ranges::equal(known.subspan(2, known[1]), atoms, {}, {}, &Atom::bits))
+      return made;
+  }
+  made = {Atom::Form::phrase, size_of(trace_.phrases)};
   trace_.phrases.push_back(pattern.index);
   trace_.phrases.push_back(size_of(atoms));
   for (const Atom atom : atoms) trace_.phrases.push_back(atom.bits());

@@ -69,7 +69,7 @@ auto Recorder::start_unit(const Unit& unit) -> ListId {
   trace_.functions.back().return_cont = {words.atom(unit.body.return_cont).index()};
   trace_.functions.back().exn_cont = {words.atom(unit.body.exn_cont).index()};
 
-  unit_ = {unit.name, id, tree.new_list(), {}};
+  unit_ = {id, tree.new_list(), {}};
   tree.prepare(root, WorkingTree::group(unit_.definitions));
   const ListId body = tree.new_list();
   unit_.body = tree.prepare(root, WorkingTree::group(body));
@@ -81,16 +81,6 @@ void Recorder::show_function(CodeId code) {
   const ListId rows = open_function(code);
   tree.prepare(rows, WorkingTree::group(tree.copy(terms_[code].body.expr, nullptr)));
   close_function();
-}
-
-void Recorder::replace_body(CodeId code, ListId rows) {
-  if (!code) {
-    units_[unit_.name].body = unit_.body = tree.replace(unit_.body, WorkingTree::group(rows));
-    return;
-  }
-  NodeId body = tree.first(rows_of(code));
-  while (tree[body].died) body = tree[body].next;
-  tree.replace(body, WorkingTree::group(rows));
 }
 
 void Recorder::show_unit(const Unit& unit) {

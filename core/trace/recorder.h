@@ -73,8 +73,6 @@ class Recorder {
   void close_function();
   // Adds finished code, all at once.
   void show_function(CodeId code);
-  // Follows a change to finished code or, with none, to the toplevel.
-  void replace_body(CodeId code, ListId rows);
   // The row of the function that is open, and the group that is its whole body.
   auto function_row() const -> NodeId { return open_.back().row; }
   auto function_body() const -> NodeId { return tree.first(tree[function_row()].children); }
@@ -88,7 +86,6 @@ class Recorder {
     NodeId row;
   };
   struct UnitTree {
-    StringId name;
     FunctionId function;
     ListId definitions;
     NodeId body;

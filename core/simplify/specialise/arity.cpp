@@ -121,7 +121,6 @@ void raise_arities(Rewriter& body) {
     call.call.code = raised;
     call.args.insert(call.args.end(), second->ending.args.begin(), second->ending.args.end());
     call.exits = second->ending.exits;
-    first->has_changed = true;
     body.note(Rule::raise_arity, *first, call.origin, [&, &args = second->ending.args](trace::Phrasebook& words) {
       return words.say(
           "{0} returns a closure that is at once given {1}, so the call goes to {2}, which takes that too and "

@@ -141,7 +141,6 @@ auto inline_for_state(Rewriter& body, const Habits& habits, Node& node) -> bool 
     if (!body.s.gate.allow(Rule::split_parameter)) return false;
     body.s.specialisations->size_left -= code.body.size;
     apply.inlined.mode = InlineAttribute::Mode::hint;
-    node.has_changed = true;
     body.note(Rule::split_parameter, node, node.ending.origin, [&](Phrasebook& words) {
       return words.say("{0} goes round the loop through {1}, which is to be inlined so that its parts can.", state,
                        apply.code);
@@ -158,13 +157,14 @@ void note_augmentation(Rewriter& body, const Node& node, CodeId original, const 
   };
   if (!made.captures.empty()) {
     note(Rule::unbox_closure,
-         "{0} needs its closure only for {2}, so the call goes to {1}, which takes that as arguments and needs no "
-         "closure.",
+         "{0} needs its closure only for {2}, so the call goes through a stub to {1}, which takes that as "
+         "arguments.",
          made.captures);
   }
   if (!made.arguments.empty()) {
     note(Rule::unbox_argument,
-         "{0} can do with the parts of {2}, so the call goes to {1}, which takes those and saves allocating it.",
+         "{0} can do with the parts of {2}, so the call goes through a stub to {1}, which takes those and saves "
+         "allocating it.",
          made.arguments);
   }
   if (made.unboxes_result) {
@@ -201,7 +201,6 @@ void augment_calls(Rewriter& body) {
     apply.is_recursive = false;
     apply.inlined = {};
     apply.inlining_depth = 0;
-    node->has_changed = true;
     note_augmentation(body, *node, original, *made);
   }
 }

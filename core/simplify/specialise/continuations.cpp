@@ -103,7 +103,6 @@ void lift_out(Rewriter& body, Node& join) {
     });
   }
   std::erase_if(join.statements, [&](const Statement& statement) { return static_cast<bool>(bound(statement)); });
-  join.parent->has_changed = true;
 }
 
 auto copy_handler(FlowGraph& graph, Node& join) -> Node& {
@@ -144,14 +143,15 @@ void specialise_continuations(Rewriter& body) {
       continue;
     }
     lift_out(body, *join);
+    body.record_notes();
     for (const Edge& edge : join->incoming | std::views::drop(1)) {
       edge.from->ending.exits[edge.exit].target = copy_handler(graph, *join).cont;
-      edge.from->has_changed = true;
     }
     body.note(Rule::specialise_continuation, *join, join->ending.origin, [&](Phrasebook& words) {
       return words.say("Each of the {0} uses of {1} gets its own copy, which saves it a test.",
                        join->incoming.size(), join->cont);
     });
+    body.record_notes();
     graph.survey();
   }
 }

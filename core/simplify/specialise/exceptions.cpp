@@ -51,7 +51,6 @@ void raise_as_jump(Rewriter& body) {
       Exit& exit = edge.from->ending.exits[edge.exit];
       exit.target = caught.cont;
       exit.trap.raise_kind = RaiseKind::regular;
-      edge.from->has_changed = true;
     }
     body.note(Rule::raise_as_jump, caught, edges[0].from->ending.origin,
               [&, cont = handler->cont](trace::Phrasebook& words) {

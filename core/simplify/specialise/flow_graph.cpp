@@ -62,14 +62,12 @@ auto kinds_returned(const Terms& terms, const Body& body) -> std::vector<Kind> {
 
 void Node::jump_to(ContId target, std::vector<Simple> args) {
   ending = {.sort = Ending::Sort::jump, .exits = {{target, std::move(args)}}, .origin = ending.origin};
-  has_changed = true;
 }
 
 void Node::branch(Simple scrutinee, std::vector<Exit> arms) {
   std::ranges::sort(arms, {}, &Exit::discriminant);
   ending = {
       .sort = Ending::Sort::branch, .subject = scrutinee, .exits = std::move(arms), .origin = ending.origin};
-  has_changed = true;
 }
 
 FlowGraph::FlowGraph(Terms& terms, const Body& body, Names names)
@@ -134,15 +132,11 @@ void FlowGraph::remove_aliases(Node& node, tsl::robin_map<VarId, Simple>& aliase
       aliases[alias->var] = value;
     }
     // What a phantom speaks of may be about to go.
-    if (auto* phantom = std::get_if<LetPhantom>(&statement.form); phantom != nullptr) {
-      node.has_changed |= !phantom->args.empty();
-      *phantom = {phantom->var};
-    }
+    if (auto* phantom = std::get_if<LetPhantom>(&statement.form)) *phantom = {phantom->var};
   }
   if (aliases.empty()) return;
-  node.has_changed |= std::erase_if(node.statements, [](const Statement& statement) {
-                        return std::holds_alternative<LetSimple>(statement.form);
-                      }) > 0;
+  std::erase_if(node.statements,
+                [](const Statement& statement) { return std::holds_alternative<LetSimple>(statement.form); });
   substitute(terms, node, resolve);
 }
 
@@ -201,7 +195,6 @@ auto FlowGraph::add_node(std::string_view name, Node& parent) -> Node& {
                                         .origin = origin,
                                         .parent = &parent});
   by_name_[node.cont] = &node;
-  parent.has_changed = true;
   return node;
 }
 
@@ -249,7 +242,6 @@ auto FlowGraph::compute(Node& node, std::string_view name, const Primitive& prim
                         std::span<const Simple> args) -> VarId {
   const VarId var = add_variable(name, result_kind(primitive), node.ending.origin.span);
   node.statements.push_back({LetPrimitive{var, primitive, terms.list(args)}, node.ending.origin});
-  node.has_changed = true;
   return var;
 }
 

@@ -55,7 +55,6 @@ struct Node {
   bool is_exception_handler = false;
   bool is_cold = false;
   bool is_loop = false;
-  bool has_changed = false;  // Since the trace last showed it.
 
   // `survey` fills in the rest.
   Node* parent = nullptr;
@@ -143,24 +142,20 @@ void for_each_operand_of(Of& ending, Visit visit) {
   }
 }
 
-// The statement gets new lists if it changes. Says whether it did.
+// The statement gets new lists if it changes.
 template <class Map>
-auto substitute(Terms& terms, Statement& statement, Map map) -> bool {
+void substitute(Terms& terms, Statement& statement, Map map) {
   bool changes = false;
   for_each_operand(terms, statement, [&](Simple operand) { changes = changes || map(operand) != operand; });
-  if (!changes) return false;
+  if (!changes) return;
   statement = copy_of(terms, statement);
   map_operands(terms, statement, map);
-  return true;
 }
 
 template <class Map>
 void substitute(Terms& terms, Node& node, Map map) {
-  for (Statement& statement : node.statements) node.has_changed |= substitute(terms, statement, map);
-  for_each_operand_of(node.ending, [&](Simple& operand) {
-    const Simple replacement = map(operand);
-    node.has_changed |= std::exchange(operand, replacement) != replacement;
-  });
+  for (Statement& statement : node.statements) substitute(terms, statement, map);
+  for_each_operand_of(node.ending, [&](Simple& operand) { operand = map(operand); });
 }
 
 }  // namespace flambdascope::specialise

@@ -193,7 +193,6 @@ void unbox_free_variables(Rewriter& body) {
         CaptureUnboxer unboxer(body, uses, *node, *let);
         if (unboxer.survey() && s.gate.allow(Rule::unbox_free_variables)) {
           let->set = unboxer.rewrite(s, body.graph, *node, statements);
-          node->has_changed = true;
           body.note(Rule::unbox_free_variables, *node, statement.origin, [&](trace::Phrasebook& words) {
             return words.say("{0} only looks into {1}, so it captures those parts instead, which saves {2}.",
                              closure, unboxer.unboxed(),

@@ -360,7 +360,6 @@ void decide_by_ranges(Rewriter& body) {
     Statement& test = *test_of(*node);
     const LetPrimitive let = std::get<LetPrimitive>(test.form);
     test.form = LetSimple{let.var, body.terms.naked(outcome ? 1 : 0)};
-    node->has_changed = true;
     body.note(Rule::decide_by_range, *node, test.origin, [&, holds = outcome](trace::Phrasebook& words) {
       return words.say("By the tests and loop bounds on the way here, {0} {1}, so the test and a branch go.",
                        words.operation(let), holds ? "always holds" : "never holds");

@@ -1,34 +1,17 @@
 #include "simplify/specialise/rewriter.h"
 
+#include "simplify/specialise/redraw.h"
 #include "terms/cost_metrics.h"
 
 namespace flambdascope {
 namespace specialise {
 
-// The outermost nodes that have changed get new rows.
-void Rewriter::redraw() {
-  graph.finish();
-  trace::WorkingTree& tree = s.recorder->tree;
-  const Node* redrawn = nullptr;
-  for (Node* node : graph.nodes()) {
-    if (!std::exchange(node->has_changed, false) || (redrawn != nullptr && redrawn->holds(*node))) continue;
-    redrawn = node;
-    const trace::ListId rows = tree.copy(node->expr, nullptr);
-    if (!node->cont) {
-      s.recorder->replace_body(code, rows);
-      continue;
-    }
-    const Handler& handler = terms[std::get<LetCont>(binder_of(terms, *node).form).handlers].front();
-    tree.replace(tree.row_binding(s.recorder->words.atom(node->cont)),
-                 tree.row(handler, node->is_loop, node->origin, rows));
-  }
-}
-
 void Rewriter::record_notes() {
   if (notes_.empty()) return;
   trace::Recorder& recorder = *s.recorder;
   recorder.name_within(code);
-  redraw();
+  const ExprId rewritten = graph.finish().expr;
+  redraw(terms, recorder, recorder.rows_of(code), std::exchange(shown_, rewritten), rewritten);
   for (const Note& note : std::exchange(notes_, {})) {
     const trace::NodeId focus = note.focus ? recorder.tree.row_binding(recorder.words.atom(note.focus))
                                            : recorder.tree.terminator_of(recorder.rows_of(code));
@@ -69,6 +52,7 @@ auto improve_body(Simplifier& s, CodeId code, Body& body, uint32_t round) -> boo
   // These see more once the others' work has been simplified, so they wait for that if there is time.
   if (!rewriter.has_changed() || round + 4 >= most_improvements) apply(augment_calls);
   if (!rewriter.has_changed() || round + 2 >= most_improvements) apply(split_parameters);
+  if (!rewriter.has_changed()) apply(load_before_joins);
   if (!rewriter.has_changed()) apply(unbox_free_variables);
 
   if (rewriter.has_changed()) body = rewriter.graph.finish();

@@ -9,7 +9,7 @@ namespace flambdascope::specialise {
 class Rewriter {
  public:
   Rewriter(Simplifier& simplifier, CodeId id, const Body& body)
-      : s(simplifier), terms(s.terms), code(id), graph(terms, body, FlowGraph::Names::same) {}
+      : s(simplifier), terms(s.terms), code(id), graph(terms, body, FlowGraph::Names::same), shown_(body.expr) {}
 
   Simplifier& s;
   Terms& terms;
@@ -42,8 +42,8 @@ class Rewriter {
     Origin origin;
     trace::Atom sentence;
   };
-  void redraw();
 
+  ExprId shown_;  // In the trace.
   std::vector<Note> notes_;
   bool has_changed_ = false;
 };
@@ -55,6 +55,7 @@ void decide_by_ranges(Rewriter& body);
 void raise_arities(Rewriter& body);
 void augment_calls(Rewriter& body);
 void split_parameters(Rewriter& body);
+void load_before_joins(Rewriter& body);
 void unbox_free_variables(Rewriter& body);
 
 }  // namespace flambdascope::specialise

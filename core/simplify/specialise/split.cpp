@@ -121,11 +121,9 @@ class Splitter {
       const auto* let = std::get_if<LetPrimitive>(&statement.form);
       if (const Simple known = let != nullptr ? answer(graph, node, *let) : Simple{}) {
         node.statements.push_back({LetSimple{let->var, known}, statement.origin});
-        node.has_changed = true;
         continue;
       }
-      node.has_changed |=
-          substitute(terms_, statement, [&](Simple operand) { return whole_in(node, operand); });
+      substitute(terms_, statement, [&](Simple operand) { return whole_in(node, operand); });
       Value* allocation = split_value(allocated_by(terms_, statement));
       if (allocation == nullptr) {
         node.statements.push_back(statement);
@@ -133,7 +131,6 @@ class Splitter {
       }
       allocation->allocation = statement;
       take_apart(*allocation);
-      node.has_changed = true;
     }
 
     Ending ending = node.ending;
@@ -236,7 +233,6 @@ class Splitter {
         pass_parts(graph, last, {args[i], webs_.find(args[i]), &node}, *receiver, passed);
       }
     }
-    node.has_changed |= passed != args;
     args = std::move(passed);
   }
 
@@ -247,7 +243,6 @@ class Splitter {
         if (value == nullptr) node->params.push_back(param);
         if (value == nullptr) continue;
         for (const Simple piece : pieces_.at(value).simples) node->params.push_back(piece.var());
-        node->has_changed = true;
       }
     }
     const Webs::Receivers results = webs_.results_of(graph);
@@ -289,7 +284,6 @@ class Splitter {
   }
 
   void rebuild(const Value& value, Node& site, VarId whole) {
-    site.has_changed = true;
     const auto prepend = [&](const Statement& first) { site.statements.insert(site.statements.begin(), first); };
     if (value.sort == Sort::allocation) return prepend(delayed(value, whole));
     if (!value.may_exist && !value.shape.has_integers && value.unbuilt.size() == 1)

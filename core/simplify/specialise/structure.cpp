@@ -45,7 +45,7 @@ auto unroll_on_structure(Simplifier& s, const Apply& apply) -> std::optional<Cur
   Specialisations& state = *s.specialisations;
   const Code& code = s.terms[apply.code];
   if (!state.is_on || !s.gate.enables(Rule::unroll_on_structure) || code.verdict != InliningVerdict::recursive ||
-      s.open_code.contains(apply.code) || apply.inlined.mode == InlineAttribute::Mode::never) {
+      s.open_code.contains(apply.code) || apply.inlined != InlineAttribute{}) {
     return std::nullopt;
   }
   const Simple matched = matched_argument(s.terms, apply);
@@ -65,7 +65,14 @@ auto unroll_on_structure(Simplifier& s, const Apply& apply) -> std::optional<Cur
   context.unrolls_structure = true;
   state.unrolls_left = most_unrolled_calls;
   const int32_t size = measure_inlining(s, apply, context).size;
-  if (state.unrolls_left < 0 || size > s.options.inlining.large_function_size) return std::nullopt;
+  if (state.unrolls_left < 0 || size > s.options.inlining.large_function_size) {
+    s.step(Rule::keep_general, s.block->row, s.block->origin, [&](trace::Phrasebook& words) {
+      return words.say(state.unrolls_left < 0 ? "{0} is not unrolled: in the trial a recursive call was left."
+                                              : "{0} is not unrolled: in the trial it came to size {1}.",
+                       apply.code, size);
+    });
+    return std::nullopt;
+  }
   state.unrolls_left = most_unrolled_calls;
   return unroll(s, apply, context,
                 "In the trial no recursive call of {0} was left, at a size of {1}, so it is unrolled and needs no "

@@ -87,6 +87,14 @@ TEST(Omax, AVariantStateStaysInRegistersEvenIfItsStepIsLarge) {
   EXPECT_LT(outcome.result.counts.words, 20U);
 }
 
+TEST(Omax, AnExceptionThatIsCaughtInItsOwnFunctionIsNotAllocated) {
+  const Outcome outcome = run(R"(
+    exception Found of int
+    let[@inline never] find p = try for i = 1 to 9 do if p i then raise (Found i) done; 0 with Found k -> k
+    let () = for _ = 1 to 1000 do ignore (find (Sys.opaque_identity (fun i -> i = 4))) done)");
+  EXPECT_LT(outcome.result.counts.words, 20U);
+}
+
 TEST(Omax, EachRuleWorksAloneAtO3) {
   const std::string source = "let f a = Array.fold_left ( +. ) 0. a\n"
                              "let () = print_float ((f [@inlined never]) (Array.make 1000 1.))";
