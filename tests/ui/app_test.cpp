@@ -111,6 +111,17 @@ TEST_F(AppTest, SwitchesARuleOff) {
   EXPECT_THAT(strings("rows"), Contains(HasSubstr("1073741823 + 1")));
 }
 
+TEST_F(AppTest, SwitchesOnARuleOfOmaxAtALowerLevel) {
+  open({{"files", {{"a.ml", "let f x y = x * y + y * x"}}}});
+  EXPECT_FALSE(step_until("rule", "commute_operands"));
+  io().DisplaySize.y = 3000;  // So that the whole menu is on screen.
+  click("rules");
+  click("rule.commute_operands");
+  press(ImGuiKey_Escape);
+  press(ImGuiKey_Home);
+  EXPECT_TRUE(step_until("rule", "commute_operands"));
+}
+
 TEST_F(AppTest, ShowsAndFoldsAFunctionsBody) {
   open({{"files", {{"a.ml", "let f x = x * x"}}}});
   click("last");

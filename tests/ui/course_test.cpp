@@ -64,5 +64,17 @@ TEST(Course, ShowsEverySectionOfTheThreeEnvironments) {
   for (const SectionInfo& info : all_sections()) EXPECT_TRUE(shown.contains(info.section)) << info.name;
 }
 
+TEST(Course, StopsAtEveryOptionalRuleOfOmax) {
+  std::set<Rule> shown;
+  for (const CourseEntry& entry : built_in_lessons()) {
+    const Lesson lesson = lesson_of(entry);
+    for (const LessonPage& page : lesson.pages) {
+      if (page.stop) shown.insert(page.stop->rule);
+    }
+  }
+  for (const RuleInfo& info : all_rules())
+    EXPECT_TRUE(!info.optional || info.first_level != Level::max || shown.contains(info.rule)) << info.name;
+}
+
 }  // namespace
 }  // namespace flambdascope::ui

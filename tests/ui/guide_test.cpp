@@ -105,6 +105,15 @@ TEST_F(GuideTest, AQuestionHidesItsAnswerEverywhere) {
   EXPECT_FALSE(state["widgets"].contains("notes"));
 }
 
+TEST_F(GuideTest, AQuestionShowsItsOwnFunction) {
+  open_lesson(
+      "let f k l = List.map (fun x -> x + k) l\n(* @lesson T\n@options -Omax\n@stop "
+      "specialise_function\n@ask So?\n@answer So. *)",
+      1);
+  EXPECT_NE(state["function"], "f");
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("call direct List.map")));
+}
+
 TEST_F(GuideTest, ThePageFollowsTheStep) {
   open_lesson(sums);
   ASSERT_TRUE(step_until("rule", "fold_constant"));

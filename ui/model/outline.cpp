@@ -60,9 +60,9 @@ auto Outline::is_open(const trace::Node& node) const -> bool {
   return (node.sort != Sort::function || opens_functions_) != toggled_.contains(node.identity);
 }
 
-void Outline::show(const Recording& recording, trace::StepId step) {
+void Outline::show(const Recording& recording, trace::StepId step, trace::FunctionId function) {
   lines_.clear();
-  const auto function = recording[step].function;
+  if (!function) function = recording[step].function;
   if (!function) return;
   const auto focus = focused_row(recording, step);
   const trace::RowOptions options{.with_removed = true,

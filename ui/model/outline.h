@@ -22,7 +22,8 @@ class Outline {
     bool is_focus = false;  // Or else it is folded over the focus.
   };
 
-  void show(const Recording& recording, trace::StepId step);
+  // By default, the function is the step's.
+  void show(const Recording& recording, trace::StepId step, trace::FunctionId function = {});
   // Unmarks what the step on show changed, and moves the focus to the rows that the next one is about.
   void point_ahead(const Recording& recording, trace::StepId next);
   auto lines() const -> const std::vector<Line>& { return lines_; }

@@ -206,7 +206,9 @@ void Screen::draw_page(Context& ui, ImRect area) {
                           1.06F / static_cast<float>(count - index), 150, 150};
     draw_exhibit(ui, page.exhibits[index], split(ui, area, divider));
   }
-  const Rescale alone(ui, count == 1 && area.GetWidth() > ui.px(520) ? ui.scale * 1.15F : ui.scale);
+  const Rescale alone(ui, count == 1 && page.exhibits[0] != Exhibit::graph && area.GetWidth() > ui.px(520)
+                              ? ui.scale * 1.15F
+                              : ui.scale);
   draw_exhibit(ui, page.exhibits[count - 1], area);
 }
 

@@ -67,6 +67,12 @@ auto draw_margin(Context& ui, const Outline::Line& line, ImRect row, uint32_t le
   return handle;
 }
 
+// A question shows the function that it is about, even if the step before was in another.
+auto function_to_show(const Recording& recording, const Moment& moment) -> trace::FunctionId {
+  const auto asked = moment.in_question ? recording[moment.in_question].function : trace::FunctionId{};
+  return asked && recording[asked].born <= moment.step ? asked : recording[moment.step].function;
+}
+
 }  // namespace
 
 void TreePanel::draw(Context& ui, ImRect area) {
@@ -85,7 +91,7 @@ void TreePanel::draw(Context& ui, ImRect area) {
     outline_.open_functions(!opens);
     is_refolded_ = true;
   }
-  const auto function = (*recording)[ui.moment().step].function;
+  const auto function = function_to_show(*recording, ui.moment());
   if (!function) return;
   if (view_ == View::tree) return tree_.draw(ui, header, area, outline_.opens_functions(), visible_rows_);
   draw_text(header, ui.sans(), ui.colours.muted, "of " + std::string(recording->name_of(function)));
@@ -177,7 +183,7 @@ auto TreePanel::follow(Context& ui, const ImRect& area) -> float {
   if (has_moved) transition_.stop();
   if (old.generation == moment_.generation && old.step != moment_.step) remember_rows(recording);
   const bool is_stale = std::exchange(is_refolded_, false) || has_moved;
-  if (is_stale) outline_.show(recording, moment_.step);
+  if (is_stale) outline_.show(recording, moment_.step, function_to_show(recording, moment_));
   if (is_stale && moment_.in_question) outline_.point_ahead(recording, moment_.in_question);
   const float width = area.GetWidth() - ImGui::GetStyle().ScrollbarSize;
   const bool is_resized = width_ != width || scale_ != ui.scale;
