@@ -1,14 +1,6 @@
 #include "convert/lower.h"
 
 namespace flambdascope {
-namespace {
-
-// A header has 10 bits besides the size. JavaScript's limit is that a string's length fit an `int`.
-auto largest_block(Width width) -> int64_t {
-  return (int64_t{1} << (width == Width::js ? 29 : word_bits(width) - 10)) - 1;
-}
-
-}  // namespace
 
 auto lower_primitive(Builder& builder, const lambda::Primitive& primitive, std::span<const Simple> args)
     -> Simple {
@@ -99,7 +91,7 @@ auto lower_primitive(Builder& builder, const lambda::Primitive& primitive, std::
     case From::ostype_unix:  return terms.tagged(1);
     case From::word_size:    return terms.tagged(word_bits(terms.width()));
     case From::int_size:     return terms.tagged(int_bits(terms.width()));
-    case From::max_wosize:   return terms.tagged(largest_block(terms.width()));
+    case From::max_wosize:   return terms.tagged(most_block_words(terms.width()));
 
     case From::run_stack: return effect(use, CallKind::run_stack);
     case From::perform:   return effect(use, CallKind::perform);

@@ -53,8 +53,9 @@ auto read_lambda(const SourceFile& file, std::span<const SourceFile> files) -> s
     const SourceFile* source = find_source(files, path);
     return source != nullptr ? std::optional(lambda::SourceText{source->name, source->text}) : std::nullopt;
   };
-  for (auto& [text, unit] : lambda::read_dump({file.text, file.name, unit_name_of(file.name), source_for}))
-    units.push_back({std::string(text) + '\n', std::move(unit)});
+  std::vector<lambda::DumpedUnit> dumped =
+      lambda::read_dump({file.text, file.name, unit_name_of(file.name), source_for});
+  for (auto& [text, unit] : dumped) units.push_back({std::string(text) + '\n', std::move(unit)});
   return units;
 }
 

@@ -23,7 +23,8 @@ auto raw(double number) -> Value { return Value::of_naked(floating::to_bits(numb
 
 void check_length(Machine& machine, uint32_t form, Int length, Text function) {
   const int64_t words_each = machine.width == Width::bits32 && form == tags::float_array ? 2 : 1;
-  if (length < 0 || length > max_block_words(machine.width) / words_each) invalid_argument(machine, function);
+  if (length < 0 || length > most_block_words(machine.width) / words_each)
+    invalid_argument(machine, function);
 }
 
 auto make(Machine& machine, uint32_t form, Int length, Value element, Text function) -> Value {

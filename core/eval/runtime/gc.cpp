@@ -75,7 +75,7 @@ auto parameters(Machine& machine, Value /*unit*/) -> Value {
 }
 
 auto create_ephemeron(Machine& machine, Int keys) -> Value {
-  if (keys < 0 || keys > max_block_words(machine.width) - ephemeron_first_key)
+  if (keys < 0 || keys > most_block_words(machine.width) - ephemeron_first_key)
     invalid_argument(machine, "Weak.create");
   return make_filled(machine, ephemeron_form, static_cast<uint64_t>(keys) + ephemeron_first_key, no_value);
 }

@@ -12,7 +12,7 @@ constexpr Int int_tag = 1000;
 
 auto new_block(Machine& machine, Int tag, Int size) -> Value {
   const auto form = static_cast<uint32_t>(tag);
-  if (tag < 0 || tag >= tags::custom || size < 0 || size > max_block_words(machine.width) ||
+  if (tag < 0 || tag >= tags::custom || size < 0 || size > most_block_words(machine.width) ||
       (form == tags::string && size == 0) || (form == tags::closure && size < 2)) {
     invalid_argument(machine, "Obj.new_block");
   }

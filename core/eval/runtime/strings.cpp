@@ -6,7 +6,7 @@ namespace flambdascope::eval {
 namespace {
 
 auto create_bytes(Machine& machine, Int length) -> Value {
-  if (length < 0 || length >= max_block_words(machine.width) * (word_bits(machine.width) / 8)) {
+  if (length < 0 || length >= most_block_words(machine.width) * (word_bits(machine.width) / 8)) {
     invalid_argument(machine, "Bytes.create");
   }
   return make_bytes(machine, static_cast<uint64_t>(length));

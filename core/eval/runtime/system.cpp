@@ -76,7 +76,7 @@ void define_process(Registry& registry) {
       });
   registry.add("caml_sys_const_int_size", +[](Machine& m, Value) { return int_bits(m.width); });
   registry.add("caml_sys_const_word_size", +[](Machine& m, Value) { return word_bits(m.width); });
-  registry.add("caml_sys_const_max_wosize", +[](Machine& m, Value) { return max_block_words(m.width); });
+  registry.add("caml_sys_const_max_wosize", +[](Machine& m, Value) { return most_block_words(m.width); });
   registry.add(
       {"caml_sys_getenv", "caml_sys_unsafe_getenv"},
       +[](Machine& m, Value) { raise_constant(m, "Not_found"); });

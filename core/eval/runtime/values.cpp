@@ -110,11 +110,6 @@ void check_stretch(Machine& machine, size_t size, int64_t start, int64_t count) 
   machine.spend(static_cast<uint64_t>(count) / 32);
 }
 
-auto max_block_words(Width width) -> int64_t {
-  if (width == Width::js) return (int64_t{1} << 29U) - 1;
-  return (int64_t{1} << static_cast<unsigned>(word_bits(width) - 10)) - 1;
-}
-
 void raise_constant(Machine& machine, std::string_view predefined_exception) {
   throw Raised{machine.image.predefined_exception(predefined_exception)};
 }

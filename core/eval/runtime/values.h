@@ -41,9 +41,6 @@ auto stretch(Machine& machine, std::span<T> whole, int64_t start, int64_t count)
   return whole.subspan(static_cast<size_t>(start), static_cast<size_t>(count));
 }
 
-// `Sys.max_array_length`: the most words that a block of the target can have.
-auto max_block_words(Width width) -> int64_t;
-
 [[noreturn]] void raise_constant(Machine& machine, std::string_view predefined_exception);
 [[noreturn]] void raise_with(Machine& machine, std::string_view predefined_exception,
                              std::string_view message);

@@ -213,8 +213,9 @@ auto has_outside_strings(std::string_view text, std::string_view marker) -> bool
 }  // namespace
 
 auto dialect_of(std::string_view dump) -> const Dialect& {
-  return *std::ranges::find_if(
-      dialects, [&](const Dialect& dialect) { return has_outside_strings(dump, dialect.marker); });
+  return *std::ranges::find_if(dialects, [&](const Dialect& dialect) {
+    return dialect.marker.empty() || has_outside_strings(dump, dialect.marker);
+  });
 }
 
 auto find_meaning(const Dialect& dialect, std::string_view head) -> const Meaning* {

@@ -291,6 +291,11 @@ TEST(Dump, TakesTextAsEditorsSaveIt) {
   EXPECT_EQ(status_of(read_program(saved, "Lecture 1 (copy).LAMBDA")), 46);
 }
 
+TEST(Dump, AStringDoesNotDecideTheDialect) {
+  EXPECT_EQ(value_of(R"((let (s/1 = "[value<" x/2 =[float] 2.) (int_of_float x/2)))"), 2);
+  EXPECT_EQ(read("\n(makeblock 0 \"a\")").size(), 1);
+}
+
 TEST(Dump, AnEmptyFileIsAnEmptyUnit) {
   for (const auto* const text : {"", "\r\n", "0\n"}) EXPECT_EQ(status_of(read_program(text, "m.lambda")), 0);
 }
