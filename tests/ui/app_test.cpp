@@ -27,6 +27,17 @@ TEST_F(AppTest, APasteAndTheRightArrowStep) {
   EXPECT_EQ(state["text"], "let f x = x * 2\n");
 }
 
+TEST_F(AppTest, APasteIsNamedForItsLanguage) {
+  paste("(setglobal A! (let (x/1 = 1) (makeblock 0 x/1)))");
+  EXPECT_EQ(state["file"], "pasted.lambda");
+  EXPECT_EQ(state["error"], nullptr);
+  paste("let $camlA = Block 0 (1) in\ncont done ($camlA)");
+  EXPECT_EQ(state["file"], "pasted.fl");
+  paste("let x = (let y = 1 in y) (* not (setglobal A!) *)");
+  EXPECT_EQ(state["file"], "pasted.ml");
+  EXPECT_EQ(state["error"], nullptr);
+}
+
 TEST_F(AppTest, TheArrowsMoveTheCaretWhileEditing) {
   open({{"files", {{"a.ml", "let x = 1"}}}});
   click("editor");
@@ -98,6 +109,17 @@ TEST_F(AppTest, SwitchesARuleOff) {
   press(ImGuiKey_Escape);
   click("last");
   EXPECT_THAT(strings("rows"), Contains(HasSubstr("1073741823 + 1")));
+}
+
+TEST_F(AppTest, SwitchesOnARuleOfOmaxAtALowerLevel) {
+  open({{"files", {{"a.ml", "let f x y = x * y + y * x"}}}});
+  EXPECT_FALSE(step_until("rule", "commute_operands"));
+  io().DisplaySize.y = 3000;  // So that the whole menu is on screen.
+  click("rules");
+  click("rule.commute_operands");
+  press(ImGuiKey_Escape);
+  press(ImGuiKey_Home);
+  EXPECT_TRUE(step_until("rule", "commute_operands"));
 }
 
 TEST_F(AppTest, ShowsAndFoldsAFunctionsBody) {

@@ -1,4 +1,5 @@
 #include "app_driver.h"
+#include "support/files.h"
 #include "ui/model/keeper.h"
 
 // Going through a teacher's own lessons in the app.
@@ -49,6 +50,16 @@ TEST_F(GuideTest, AFirstVisitOffersTheFirstLesson) {
   EXPECT_EQ(state["lesson"]["title"], "Continuation-passing style");
 }
 
+TEST_F(GuideTest, ALaterVisitOffersTheLastLesson) {
+  click("lessons");
+  click("lesson.11");
+  app.emplace(platform);
+  settle();
+  EXPECT_EQ(state["lesson"], nullptr);
+  click("welcome.lesson");
+  EXPECT_EQ(state["lesson"]["title"], "Joins");
+}
+
 TEST_F(GuideTest, PagesSetTheStepAndTheOptions) {
   open_lesson(sums, 1);
   EXPECT_EQ(state["level"], 2);
@@ -72,6 +83,14 @@ TEST_F(GuideTest, APastedLessonBringsItsOptions) {
   EXPECT_EQ(state["level"], 2);
 }
 
+TEST_F(GuideTest, TheTeachersGuideHasAnExampleThatWorks) {
+  const std::string page = read_file(FLAMBDASCOPE_SOURCE_DIR "/docs/teaching.md");
+  const size_t start = page.find("```ocaml\n") + 9;
+  open_lesson(page.substr(start, page.find("```", start) - start), 3);
+  EXPECT_THAT(strings("lesson_problem"), IsEmpty());
+  EXPECT_THAT(sentence(), HasSubstr("is 86400"));
+}
+
 TEST_F(GuideTest, AQuestionHidesItsAnswerEverywhere) {
   open_lesson(sums, 2);
   EXPECT_THAT(strings("lesson_text"), ElementsAre("What next?"));
@@ -84,6 +103,15 @@ TEST_F(GuideTest, AQuestionHidesItsAnswerEverywhere) {
   EXPECT_THAT(strings("rows"), Contains(HasSubstr("= 7")));
   click("notes");
   EXPECT_FALSE(state["widgets"].contains("notes"));
+}
+
+TEST_F(GuideTest, AQuestionShowsItsOwnFunction) {
+  open_lesson(
+      "let f k l = List.map (fun x -> x + k) l\n(* @lesson T\n@options -Omax\n@stop "
+      "specialise_function\n@ask So?\n@answer So. *)",
+      1);
+  EXPECT_NE(state["function"], "f");
+  EXPECT_THAT(strings("rows"), Contains(HasSubstr("call direct List.map")));
 }
 
 TEST_F(GuideTest, ThePageFollowsTheStep) {

@@ -117,6 +117,7 @@ void Screen::follow_lesson(Context& ui) {
   tree.show(TreePanel::View::outline);
   ui.preferences.report = Report::output;
   if (page == nullptr) return;
+  ui.preferences.last_lesson = guide.lesson()->title;
   lesson_columns_ = 24;
   for (const Document& document : ui.session.workspace.documents())
     lesson_columns_ = std::max(lesson_columns_, widest_code(document.buffer));
@@ -205,7 +206,9 @@ void Screen::draw_page(Context& ui, ImRect area) {
                           1.06F / static_cast<float>(count - index), 150, 150};
     draw_exhibit(ui, page.exhibits[index], split(ui, area, divider));
   }
-  const Rescale alone(ui, count == 1 && area.GetWidth() > ui.px(520) ? ui.scale * 1.15F : ui.scale);
+  const Rescale alone(ui, count == 1 && page.exhibits[0] != Exhibit::graph && area.GetWidth() > ui.px(520)
+                              ? ui.scale * 1.15F
+                              : ui.scale);
   draw_exhibit(ui, page.exhibits[count - 1], area);
 }
 

@@ -12,7 +12,7 @@ constexpr Int int_tag = 1000;
 
 auto new_block(Machine& machine, Int tag, Int size) -> Value {
   const auto form = static_cast<uint32_t>(tag);
-  if (tag < 0 || tag >= tags::custom || size < 0 || size > max_block_words(machine.width) ||
+  if (tag < 0 || tag >= tags::custom || size < 0 || size > most_block_words(machine.width) ||
       (form == tags::string && size == 0) || (form == tags::closure && size < 2)) {
     invalid_argument(machine, "Obj.new_block");
   }
@@ -176,6 +176,12 @@ void define_obj(Registry& registry) {
   registry.add(
       "caml_lazy_make_forward",
       +[](Machine& m, Value value) { return make_block(m, tags::forward, {value}); });
+  // OCaml 4's way, which its dumps have.
+  registry.add(
+      "caml_obj_make_forward", +[](Machine& m, Value lazy, Value value) {
+        fields_of(m, lazy, 1)[0] = value;
+        change_tag(lazy, tags::lazy, tags::forward);
+      });
   registry.add(
       "caml_lazy_update_to_forcing",
       +[](Value lazy) { return !change_tag(lazy, tags::lazy, tags::forcing); });

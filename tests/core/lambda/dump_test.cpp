@@ -92,9 +92,10 @@ TEST(Dump, GivesEachSpellingOfAPrimitiveItsMeaning) {
 }
 
 TEST(Dump, ReadsNamesThatAreOperators) {
-  EXPECT_EQ(value_of("(let (*/1 = 2 **/2 =mut 3 //3 =a[int] 4 .%()<-/4 =o 5 *opt*/5 = 6 -/6 = 7)"
-                     " (seq (assign **/2 (+ ***/2 */1)) (+ ***/2 (+ //3 (+ .%()<-/4 (+ *opt*/5 -/6))))))"),
-            27);
+  EXPECT_EQ(
+      value_of("(let (*/1 = 2 **/2 =mut 3 //3 =a[int] 4 .%()<-/4 =o 5 *dummy method*/5 = 6 -/6 = 7)"
+               " (seq (assign **/2 (+ ***/2 */1)) (+ ***/2 (+ //3 (+ .%()<-/4 (+ *dummy method*/5 -/6))))))"),
+      27);
 }
 
 TEST(Dump, AStampMayHaveSeveralBinders) {
@@ -125,6 +126,14 @@ TEST(Dump, ALoadOfUnknownMutabilityIsRepeated) {
                                    load)),
               6);
   }
+}
+
+TEST(Dump, ALazyValuesTagIsReadAfresh) {
+  constexpr auto state = "(switch l/1 case tag 246: 1 case tag 250: 10 default: 0)";
+  EXPECT_EQ(value_of(fmt::format("(let (l/1 = (opaque (makemutable 246 0)) a/2 = {0})"
+                                 " (seq (caml_obj_make_forward l/1 0) (+ a/2 {0})))",
+                                 state)),
+            11);
 }
 
 TEST(Dump, ALetrecBindsFunctionsAndValues) {
@@ -282,6 +291,11 @@ TEST(Dump, TakesTextAsEditorsSaveIt) {
   EXPECT_EQ(status_of(read_program(saved, "Lecture 1 (copy).LAMBDA")), 46);
 }
 
+TEST(Dump, AStringDoesNotDecideTheDialect) {
+  EXPECT_EQ(value_of(R"((let (s/1 = "[value<" x/2 =[float] 2.) (int_of_float x/2)))"), 2);
+  EXPECT_EQ(read("\n(makeblock 0 \"a\")").size(), 1);
+}
+
 TEST(Dump, AnEmptyFileIsAnEmptyUnit) {
   for (const auto* const text : {"", "\r\n", "0\n"}) EXPECT_EQ(status_of(read_program(text, "m.lambda")), 0);
 }
@@ -300,7 +314,8 @@ TEST(Dump, RefusesWhatGrowsPastALimit) {
   std::string sparse;
   std::string nested = "x/0 = ";
   for (int i = 1; i < 300; ++i) {
-    doubling += fmt::format(" f/{0} = (function x/0 always_inline (apply f/{1} (apply f/{1} x/0)))", i, i - 1);
+    doubling +=
+        fmt::format(" f/{0} = (function x/0 always_inline (apply f/{1} (apply f/{1} x/0)))", i, i - 1);
     sparse += " x/0 = (switch (opaque 0) case int 0: 0 case int 65536: 1 default: 2)";
     nested += "(letrec (x/0 ";
   }
