@@ -116,9 +116,20 @@ class Splitter {
     return terms_.naked(made.is_box() && made.maker.kind == Kind::float64 ? 1 : 0);
   }
 
+  void retag_operands(FlowGraph& graph, Node& node, Statement& arithmetic) {
+    for (const Simple operand : terms_[std::get<LetPrimitive>(arithmetic.form).args]) {
+      const Value* value = split_value(operand);
+      if (value == nullptr || !value->shape.has_integers) continue;
+      const Simple number = piece_of(*value, integer_part);
+      const Simple tagged = graph.compute(node, "t", {.op = Op::tag_imm}, {&number, 1});
+      substitute(terms_, arithmetic, [&](Simple other) { return other == operand ? tagged : other; });
+    }
+  }
+
   void rewrite(FlowGraph& graph, Node& node) {
     for (Statement statement : std::exchange(node.statements, {})) {
       const auto* let = std::get_if<LetPrimitive>(&statement.form);
+      if (let != nullptr && takes_integers(let->primitive)) retag_operands(graph, node, statement);
       if (const Simple known = let != nullptr ? answer(graph, node, *let) : Simple{}) {
         node.statements.push_back({LetSimple{let->var, known}, statement.origin});
         continue;
@@ -168,6 +179,14 @@ class Splitter {
     return loaded;
   }
 
+  // So that the field can be split in its turn.
+  void declare_field(const LetPrimitive& load, int64_t tag, const Value& owner) {
+    for (const BlockSubkind& block : terms_[terms_[owner.subkind].blocks]) {
+      if (block.tag == tag && load.primitive.op == Op::block_load)
+        terms_[load.var].subkind = terms_[block.fields][load.primitive.index];
+    }
+  }
+
   // Tests which constructor a value has, and goes on in a new node that is given its parts.
   auto unpack(FlowGraph& graph, Node& node, const Source& source, const Shape& shape, const Value& receiver)
       -> Node& {
@@ -180,6 +199,7 @@ class Splitter {
       Node& arm = graph.add_within(parent, "case");
       std::vector<Simple> args;
       for (const Primitive& part : parts) args.push_back(load_piece(graph, arm, source, certain, part));
+      for (const Statement& load : arm.statements) declare_field(std::get<LetPrimitive>(load.form), discriminant, receiver);
       arm.jump_to(rest.cont, std::move(args));
       return Exit{.target = arm.cont, .discriminant = discriminant};
     };

@@ -302,7 +302,7 @@ auto Webs::parts_answering(const LetPrimitive& let, const Value& value) const
     case Op::is_boxed_float:
       return when(!shape.has_integers, {});
     default:
-      return std::nullopt;
+      return when(takes_integers(let.primitive) && shape.has_integers, {integer_part});
   }
 }
 

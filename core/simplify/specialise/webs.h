@@ -28,6 +28,9 @@ inline constexpr Primitive is_int_part{.op = Op::is_int};
 inline constexpr Primitive integer_part{.op = Op::untag_imm};
 inline constexpr Primitive constructor_part{.op = Op::get_tag};
 
+// A value that is an operand of this must be an integer.
+inline auto takes_integers(const Primitive& primitive) -> bool { return primitive.op <= Op::int_compare; }
+
 struct Value;
 
 struct Source {

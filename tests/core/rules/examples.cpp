@@ -153,7 +153,7 @@ constexpr auto examples = std::to_array<RuleExample>({
     {raise_as_jump, "exception E of int\nlet f g n = try if g n then raise (E n) else 0 with E k -> k", "exception E of int\nlet f g n = try g (E n) with E k -> k", max},
     {lift_continuation, MATCH_IN_MATCH("None"), "let f x = x + 1", max},
     {specialise_continuation, MATCH_IN_MATCH("None"), MATCH_IN_MATCH("if x > 0 then o else g 1 |> Obj.magic"), max},
-    {decide_by_range, "let f (a : int array) = for i = 0 to Array.length a - 1 do a.(i) <- i done", "let f (a : int array) = for i = 1 to Array.length a do a.(i) <- i done", max},
+    {decide_by_range, "let f (a : int array) = for i = 0 to Array.length a - 1 do a.(i) <- i done", "let f (a : int array) n = for i = n to Array.length a - 1 do a.(i) <- i done", max},
     {raise_arity, "let[@inline never] add a = print_int a; fun b -> a + b\nlet f x y = add x y", "let[@inline never] add a = print_int a; fun b -> a + b\nlet f x = add x", max},
     {make_wrapper, NORM "x * x + y * y\nlet f a b = norm (a, b) () + 1", NORM "x * x + y * y\nlet f p = norm p () + 1", max},
     {unbox_closure, "let f k n = let rec go i = if i = 0 then k else 1 + go (i - 1) in go n", "let f k g = let rec go i = if i = 0 then k else 1 + g go in go 1", max},

@@ -29,6 +29,8 @@ struct Row {
 };
 
 const Options classic{.level = Level::classic};
+const Options max{.level = Level::max};
+constexpr const char* match_in_match = "let f c x g = match (if c then Some x else None) with Some y -> g y | None -> g 0";
 
 // clang-format off
 const auto rows = std::to_array<Row>({
@@ -74,6 +76,13 @@ const auto rows = std::to_array<Row>({
     {"code", "let s x = x + 1 let y = s 2", Section::code, "s_1: size 3, small", "($camlM__s, 3)"},
     {"code_age", "let[@inline] mk n = let g x = x + n in Some g let h = mk 3", Section::code, "g_2: size 3, small, so always inlined; newer version of g_1", "add (x, 3)"},
     {"resolver", "let b = Option.is_some (Some 1)", Section::resolver, "Option.is_some: size", "Block 0 (1)", "apply"},
+
+    {"join_analysis", match_in_match, Section::join_analysis, "*match*_is_int: 1 | 0", "apply g (x)", "_is_int", max},
+    {"variables_by_scope", match_in_match, Section::specialisation, "variables in this handler: *match*", "apply g (x)", "_is_int", max},
+    {"lifting_cost", match_in_match, Section::specialisation, "lifting cost: 6 of 100", "apply g (x)", "_is_int", max},
+    {"replay_history", "let f c g = let n = if c then 1 else 5 in if n * 2 > 3 then g n else g 0", Section::specialisation, "replay history: t", "apply g (5)", "mul", max},
+    {"must_inline", "let double x = x * 2 let f c g = let n = if c then 1 else 5 in if double n > 3 then g n else g 0", Section::specialisation, "must inline: double", "apply g (5)", "int_comp", max},
+    {"specialisation_veto", "let f c x g = match (if c then Some x else None), g with o, g -> let h () = o in (match o with Some y -> g y h | None -> g 0 h)", Section::specialisation, "specialisation cost: vetoed", "where join", "", max},
 
     {"upwards_width", "let f b = if b then false else true", Section::continuations, "return: the return continuation", "%boolean_not (b)", "switch"},
     {"non_inlinable", "let f c g = (if c then g 1 else g 2) + 1", Section::continuations, "join: non-inlinable, with 1 parameter", "where join"},
