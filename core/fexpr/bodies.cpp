@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
+#include <set>
 
 #include "fexpr/adaptation.h"
 #include "fexpr/externals.h"
@@ -97,7 +97,10 @@ class BodyBuilder {
 
   // Nothing for a name that we do not model: an allocation region or a depth.
   auto variable(const Lexeme& name) const -> VarId {
-    if (const VarId* var = variables_.find(name.text)) return *var;
+    const VarId* var = variables_.find(name.text);
+    if (var != nullptr && !is_in_phantom_ && phantoms_.contains(*var))
+      cursor_.fail(name, name.text + " is a phantom, so only another phantom can use it");
+    if (var != nullptr) return *var;
     cursor_.fail(
         name,
         "Unbound variable " + name.text +
@@ -162,10 +165,9 @@ class BodyBuilder {
       cursor_.fail(*let.primitive, fmt::format("{} takes {} operands but is given {}", let.primitive->text,
                                                *operand_count(primitive), args.size));
     const Simple in_region = stack != nullptr ? region(*stack) : Simple{};
+    if (let.is_phantom) return {LetPhantom{bind({let.name, result_kind(primitive)}), primitive, args}};
     const auto [ours, our_args] = adapted(terms_, decoded, args, origin, before);
-    const VarId var = bind({let.name, result_kind(ours)});
-    return let.is_phantom ? Statement{LetPhantom{var, ours, our_args}}
-                          : Statement{LetPrimitive{var, ours, our_args, in_region}};
+    return {LetPrimitive{bind({let.name, result_kind(ours)}), ours, our_args, in_region}};
   }
 
   auto statement(const syntax::LetClosures& let) -> Statement {
@@ -208,7 +210,10 @@ class BodyBuilder {
         },
         [&](const syntax::LetValue& value) {
           is_opening_ = false;
+          is_in_phantom_ = value.is_phantom;
           const Statement made = statement(value, origin, statements);
+          is_in_phantom_ = false;
+          if (const auto* phantom = std::get_if<LetPhantom>(&made.form)) phantoms_.insert(phantom->var);
           statements.push_back({made.form, origin});
         },
         [&](const auto& form) {
@@ -347,6 +352,8 @@ class BodyBuilder {
   Body exits_;              // `done` and `error`.
   Scope<VarId> variables_;
   Scope<ContId> continuations_;
+  std::set<VarId> phantoms_;
+  bool is_in_phantom_ = false;
   std::array<VarId, 2> callers_regions_;
   Statements prologue_;  // Binds those.
 };

@@ -202,6 +202,8 @@ TEST(FexprReader, SaysWhereANameIsOutOfScope) {
   EXPECT_EQ(error_in("let x = 1 in\ncont done (y)"), "2:11-12 Unbound variable y");
   EXPECT_EQ(error_in("(let x = 1 in cont k)\nwhere k = cont done (x)"), "2:21-22 Unbound variable x");
   EXPECT_EQ(error_in("cont a where a = cont b\nwhere b = cont a"), "2:15-16 Unbound continuation a");
+  EXPECT_EQ(error_in("let x = phantom 1 in let y = phantom x in\ncont done (y)"),
+            "2:11-12 y is a phantom, so only another phantom can use it");
   EXPECT_EQ(error_in("cont done ($m)"), "1:11-13 Unbound symbol $m");
   EXPECT_EQ(error_in("let f = closure g in cont done (f)"), "1:16-17 Unbound code g");
   EXPECT_THAT(error_in("let x = 1 in let code f (y) env -> k * h =\ncont k (x) in cont done (0)"),
