@@ -4,7 +4,6 @@
 
 #include "fexpr/tokens.h"
 #include "lambda/scanner.h"
-#include "support/id.h"
 #include "support/text.h"
 #include "terms/spelling.h"
 
@@ -12,6 +11,8 @@ namespace flambdascope::fexpr {
 namespace {
 
 using Sort = Lexeme::Sort;
+
+constexpr size_t most_lexemes = 4'000'000;
 
 class Lexer {
  public:
@@ -23,6 +24,7 @@ class Lexer {
       skip_blanks();
       Lexeme& lexeme = lexemes.emplace_back();
       start_ = here();
+      if (lexemes.size() > most_lexemes) fail(1, "This file is over the limit of 4,000,000 words and signs");
       read(lexeme);
       lexeme.extent = since_start();
     } while (lexemes.back().sort != Sort::end);

@@ -10,6 +10,8 @@ namespace {
 using Sort = Lexeme::Sort;
 using syntax::Name;
 
+constexpr uint32_t deepest_nesting = 500'000;
+
 class Parser {
  public:
   Parser(Cursor& cursor, Terms& terms) : cursor_(cursor), terms_(terms), leaves_(cursor, terms, unit_) {}
@@ -28,7 +30,13 @@ class Parser {
   // handlers.
   enum class Reach : uint8_t { leaf, tail, handlers };
 
+  void go_deeper() {
+    if (++depth_ > deepest_nesting)
+      cursor_.fail(cursor_.peek(), "Expressions are nested more than 500,000 deep here");
+  }
+
   auto expression(Reach reach) -> Recursion<syntax::ExprId> {
+    go_deeper();
     syntax::Expr expr;
     while (cursor_.accept("let")) co_await definitions(expr.lets, "in");
     const Lexeme& first = cursor_.peek();
@@ -44,6 +52,7 @@ class Parser {
     while (reach == Reach::handlers && cursor_.accept("where")) co_await handlers(expr.wheres.emplace_back());
     const syntax::ExprId id = unit_.exprs.add({});
     unit_.exprs[id] = std::move(expr);
+    --depth_;
     co_return id;
   }
 
@@ -100,6 +109,7 @@ class Parser {
 
   // All the closures between `let` and `in` are one set, which is bound after the rest.
   auto definitions(std::vector<syntax::Let>& lets, std::string_view close) -> Recursion<bool> {
+    go_deeper();
     syntax::LetClosures set;
     do {
       if (cursor_.accept("set_of_closures")) {
@@ -116,6 +126,7 @@ class Parser {
       lets.push_back({std::move(set), extent});
     }
     cursor_.expect(close);
+    --depth_;
     co_return true;
   }
 
@@ -150,6 +161,7 @@ class Parser {
   Terms& terms_;
   syntax::Unit unit_;
   LeafParser leaves_;
+  uint32_t depth_ = 0;
 };
 
 }  // namespace
