@@ -39,19 +39,43 @@ test_parity() {
 }
 
 test_browser() {
+  build_tree native flambdascope
   build_tree wasm page
   need_browser
-  say "Testing the page in Chromium"
-  node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+  [[ -n ${FIREFOX-} ]] || need firefox-esr=firefox-esr
+  say "Testing the page in Chromium and Firefox"
+  node --test --test-timeout=1200000 --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+}
+
+# with_display SIZE COMMAND...
+with_display() {
+  need xvfb=xvfb-run xauth=xauth xdotool=xdotool xclip=xclip imagemagick=import
+  # -r: no key repeat, which a stall on a busy machine would set off.
+  xvfb-run --auto-servernum --server-args="-screen 0 ${1}x24 -r -noreset" "${@:2}"
 }
 
 test_desktop() {
   build_tree native flambdascope-gui
-  need xvfb=xvfb-run xauth=xauth xdotool=xdotool xclip=xclip imagemagick=import
   say "Testing the desktop app under Xvfb"
-  # -r: no key repeat, which a stall on a busy machine would set off.
-  xvfb-run --auto-servernum --server-args='-screen 0 1440x900x24 -r' \
-    tests/desktop/smoke.sh build/native/bin/flambdascope-gui build/screenshots
+  with_display 1440x900 tests/desktop/smoke.sh build/native/bin/flambdascope-gui build/screenshots
+}
+
+screenshots() {
+  build_tree native flambdascope-gui
+  with_display 1280x720 scripts/screenshots.sh build/native/bin/flambdascope-gui
+}
+
+test_package() {
+  package
+  need desktop-file-utils=desktop-file-validate
+  say "Testing the packages"
+  with_display 1440x900 tests/package/packages.sh build/package "$cache"
+}
+
+# Slow, and of the last commit only, so it is not among the default suites.
+test_clone() {
+  say "Testing an install from a fresh clone"
+  with_display 1440x900 tests/package/clone.sh "$cache"
 }
 
 test_fuzz() {
@@ -84,7 +108,7 @@ fuzz() {
 
 run_suites() {
   local suite
-  (($#)) || set -- native fuzz wasm parity browser desktop
+  (($#)) || set -- native fuzz wasm parity browser desktop package
   for suite; do
     declare -F "test_$suite" >/dev/null || die "there is no suite called $suite; see ./dev help"
   done

@@ -54,6 +54,19 @@ TEST_F(Keeping, TextThatDoesNotCompileSurvivesToo) {
   EXPECT_EQ(state["text"], "let x = ");
 }
 
+TEST_F(Keeping, TypingWithoutAPauseIsSavedButSteppingIsNot) {
+  press(ImGuiKey_A, ImGuiMod_Ctrl);
+  type("let x = 1 + 2");
+  for (int key = 0; key < 10; ++key) type(" ");
+  EXPECT_THAT(stored_texts(), ElementsAre(HasSubstr("let x = 1 + 2 ")));
+
+  press(ImGuiKey_Escape);
+  wait_for_autosave();
+  const auto stored = platform.memory.texts;
+  for (int key = 0; key < 10; ++key) press(key % 2 == 0 ? ImGuiKey_End : ImGuiKey_Home);
+  EXPECT_EQ(platform.memory.texts, stored);
+}
+
 TEST_F(Keeping, LookingStoresNothing) {
   press(ImGuiKey_RightArrow);
   open({{"files", {{"a.ml", "let a = 1"}}}});
@@ -80,6 +93,14 @@ TEST_F(Keeping, OpeningSomethingElseKeepsEvenTheLastKeystroke) {
   EXPECT_THAT(stored_texts(), ElementsAre("let theirs = 2", "let mine = 12"));
   choose("files.earlier.0");
   EXPECT_EQ(state["text"], "let mine = 12");
+}
+
+TEST_F(Keeping, PastingANewProgramKeepsTheOldOne) {
+  write("let mine = 1");
+  press(ImGuiKey_Escape);
+  paste("let pasted = 2");
+  wait_for_autosave();
+  EXPECT_THAT(stored_texts(), ElementsAre("let pasted = 2", "let mine = 1"));
 }
 
 TEST_F(Keeping, ASecondWindowLeavesTheFirstOnesWork) {
@@ -178,6 +199,28 @@ TEST_F(Keeping, EveryRowCanBeSelectedThroughALink) {
     settle();
     EXPECT_EQ(session.selection().node(), selected);
   }
+}
+
+TEST_F(Keeping, ALinkToALessonKeepsItsPageAndTheReadersOptions) {
+  click("welcome.lesson");
+  click("lesson.next");
+  open({{"width", 32}});
+  const Json before = state;
+  const std::string link = app->keeper().link();
+  choose("files.new");
+  app->keeper().open_link(link);
+  settle();
+  for (const char* field : {"lesson", "step", "width", "text"})
+    EXPECT_EQ(state[field], before[field]) << field;
+}
+
+TEST_F(Keeping, ADumpIsColouredAsOne) {
+  open({{"files", {{"a.ml", "(* 1\n2"}}}});
+  Workspace& workspace = app->keeper().session.workspace;
+  EXPECT_EQ(workspace.active().tokens().back(), Token::comment);
+  ASSERT_EQ(workspace.rename(0, "a.lambda"), "");
+  EXPECT_EQ(workspace.active().tokens().size(), 6U);
+  EXPECT_EQ(workspace.active().tokens().back(), Token::number);
 }
 
 TEST_F(Keeping, TheMenuGivesALinkAndAWorkspaceWithNoAutosaveNotes) {

@@ -9,11 +9,15 @@
 namespace flambdascope::ui {
 namespace {
 
-// From the first change, so that typing without a pause is saved too.
-constexpr double delay = 0.25;
+// An edit waits this long, even in the middle of typing. Mere looking around waits for a pause, so that
+// stepping never waits for the disk.
+constexpr double edit_delay = 0.25;
+constexpr double pause = 1;
 constexpr size_t spares_kept = 10;
 
-auto is_same(const SourceFile& a, const SourceFile& b) -> bool { return a.name == b.name && a.text == b.text; }
+auto is_same(const SourceFile& a, const SourceFile& b) -> bool {
+  return a.name == b.name && a.text == b.text;
+}
 
 }  // namespace
 
@@ -34,6 +38,7 @@ auto Autosaver::fingerprint() const -> Fingerprint {
           session_.workspace.active().id,
           stepper != nullptr ? stepper->step() : trace::StepId{},
           stepper != nullptr ? stepper->revision() : 0,
+          session_.guide.page_number(),
           session_.selection()};
 }
 
@@ -42,23 +47,29 @@ void Autosaver::update(double now) {
     session_.selection() = go_to_bookmark(*awaited_, *session_.recording(), *session_.stepper());
     awaited_.reset();
   }
-  const bool has_changed = std::exchange(seen_, fingerprint()) != fingerprint();
-  if (has_changed && !due_ && is_users()) due_ = now + delay;
+  const Fingerprint before = std::exchange(seen_, fingerprint());
+  if (before != seen_ && is_users() && !is_urgent_) {
+    is_urgent_ = std::get<0>(before) != std::get<0>(seen_);
+    due_ = now + (is_urgent_ ? edit_delay : pause);
+  }
   if (due_ && *due_ <= now) flush();
 }
 
 auto Autosaver::snapshot() const -> SavedWorkspace {
   Workspace& workspace = session_.workspace;
-  SavedWorkspace saved{.files = workspace.files(),
-                       .options = session_.options(),
-                       .active_file = workspace.is_read_only(workspace.active()) ? "" : workspace.active().name,
-                       .bookmark = awaited_,
-                       .course = session_.course()};
+  SavedWorkspace saved{
+      .files = workspace.files(),
+      .options = session_.options(),
+      .active_file = workspace.is_read_only(workspace.active()) ? "" : workspace.active().name,
+      .bookmark = awaited_,
+      .course = session_.course()};
   const Recording* recording = session_.recording();
   if (awaited_) return saved;
   // Even an empty bookmark says that these options were chosen, and are not a lesson's to set.
   const bool is_current = recording != nullptr && std::ranges::equal(recording->files, saved.files, is_same);
-  saved.bookmark = is_current ? bookmark_of(*recording, *session_.stepper(), session_.selection()) : Bookmark{};
+  saved.bookmark =
+      is_current ? bookmark_of(*recording, *session_.stepper(), session_.selection()) : Bookmark{};
+  saved.bookmark->lesson_page = static_cast<uint32_t>(session_.guide.page_number());
   return saved;
 }
 
@@ -67,6 +78,7 @@ void Autosaver::open(const SavedWorkspace& workspace) {
   if (!workspace.course.empty()) session_.set_course(workspace.course);
   if (const Document* active = session_.workspace.find(workspace.active_file))
     session_.workspace.activate(active->id);
+  if (workspace.bookmark) session_.guide.turn_to(session_, workspace.bookmark->lesson_page);
   if (workspace.bookmark || session_.guide.lesson() == nullptr) session_.set_options(workspace.options);
   awaited_ = workspace.bookmark;
   awaited_after_ = session_.generation();
@@ -90,6 +102,7 @@ void Autosaver::resume(const std::string& key) {
 
 void Autosaver::adopt() {
   is_adopted_ = true;
+  is_urgent_ = true;
   due_ = 0;
 }
 
@@ -102,6 +115,7 @@ auto Autosaver::with_notes() const -> SavedWorkspace {
 
 void Autosaver::flush() {
   due_.reset();
+  is_urgent_ = false;
   Store* store = session_.platform().store();
   if (store == nullptr || !is_users()) return;
   try {

@@ -11,7 +11,8 @@ namespace {
 
 auto in_the_style_of(std::string_view old, std::string_view text) -> std::string {
   std::string styled(old.substr(0, old.size() - without_bom(old).size()));
-  const bool has_crlf = old.find('\n') != std::string_view::npos && old.substr(0, old.find('\n')).ends_with('\r');
+  const bool has_crlf =
+      old.find('\n') != std::string_view::npos && old.substr(0, old.find('\n')).ends_with('\r');
   for (const char c : text) {
     if (c == '\n' && has_crlf) styled += '\r';
     styled += c;
@@ -20,10 +21,6 @@ auto in_the_style_of(std::string_view old, std::string_view text) -> std::string
 }
 
 }  // namespace
-
-auto read_source(const std::string& path) -> SourceFile {
-  return {path.substr(path.rfind('/') + 1), read_file(path)};
-}
 
 void tie_to_file(Document& document, const std::string& path) {
   document.origin = {absolute_path(path), digest_of(document.buffer.text())};

@@ -29,8 +29,11 @@ void put_old_versions_first(const Recording& recording, std::vector<Outline::Lin
     const auto newer = added.find(identity);
     if (lines[index].mark != Outline::Mark::removed || newer == added.end()) continue;
     const auto old = lines.begin() + static_cast<ptrdiff_t>(index);
-    const auto is_newer = [&](const Outline::Line& line) { return recording[line.node].identity == identity; };
-    std::rotate(std::find_if(lines.begin() + static_cast<ptrdiff_t>(newer->second), old, is_newer), old, old + 1);
+    const auto is_newer = [&](const Outline::Line& line) {
+      return recording[line.node].identity == identity;
+    };
+    std::rotate(std::find_if(lines.begin() + static_cast<ptrdiff_t>(newer->second), old, is_newer), old,
+                old + 1);
   }
 }
 
@@ -88,11 +91,15 @@ void Outline::show(const Recording& recording, trace::StepId step) {
 
 void Outline::point_ahead(const Recording& recording, trace::StepId next) {
   std::erase_if(lines_, [](const Line& line) { return line.mark == Mark::removed; });
-  const auto before = trace::fragments_of(recording.trace, next, 1).before;
-  const auto focus = before.empty() ? focused_row(recording, next) : before.front().node;
+  std::set<trace::NodeId> subjects;
+  const auto fragments = trace::fragments_of(recording.trace, next);
+  for (const trace::Row& row : fragments.before) {
+    if (row.depth == 0) subjects.insert(recording[row.node].identity);
+  }
+  if (const auto focus = focused_row(recording, next)) subjects.insert(recording[focus].identity);
   for (Line& line : lines_) {
     line.mark = Mark::none;
-    line.is_focus = focus && recording[line.node].identity == recording[focus].identity;
+    line.is_focus = subjects.contains(recording[line.node].identity);
   }
 }
 

@@ -57,6 +57,7 @@ auto json_of(const Options& options) -> Json {
   json["level"] = level_name(options.level);
   for (const RuleInfo& info : all_rules()) {
     if (options.disabled[std::to_underlying(info.rule)]) json["disabled"].push_back(info.name);
+    if (options.enabled[std::to_underlying(info.rule)]) json["enabled"].push_back(info.name);
   }
   if (options.rewrite_limit) json["rewrite_limit"] = *options.rewrite_limit;
   for (size_t index = 0; const std::optional<double>& value : options.inlining_parameters) {
@@ -86,6 +87,7 @@ void put_bookmark(Json& json, const Bookmark& bookmark) {
   put_landmark(step, "rule", bookmark.at);
   step["minor_steps"] = bookmark.shows_minor;
   step["one_function"] = bookmark.follows_one_function;
+  if (bookmark.lesson_page > 0) step["lesson_page"] = bookmark.lesson_page;
   if (bookmark.picked == Bookmark::Picked::nothing) return;
   json["selection"]["kind"] = pick_name(bookmark.picked);
   put_landmark(json["selection"], "name", bookmark.selection);
@@ -153,8 +155,9 @@ class Field {
   }
   auto whole(uint64_t least, uint64_t most) const -> uint64_t {
     if (!*this) return least;
-    require(value_->is_number_unsigned() && value_->get<uint64_t>() >= least && value_->get<uint64_t>() <= most,
-            fmt::format("a whole number from {} to {}", least, most));
+    require(
+        value_->is_number_unsigned() && value_->get<uint64_t>() >= least && value_->get<uint64_t>() <= most,
+        fmt::format("a whole number from {} to {}", least, most));
     return value_->get<uint64_t>();
   }
   auto count() const -> uint32_t { return static_cast<uint32_t>(whole(0, INT32_MAX)); }
@@ -168,7 +171,8 @@ class Field {
   auto choice(const Choices& choices, NameOf name_of) const {
     const std::string word = *this && value_->is_number() ? value_->dump() : text();
     std::string names;
-    for (const auto each : choices) names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", name_of(each));
+    for (const auto each : choices)
+      names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", name_of(each));
     const auto found = std::ranges::find(choices, word, name_of);
     require(found != choices.end(), "one of " + names);
     return *found;
@@ -188,15 +192,22 @@ auto read_files(const Field& list) -> std::vector<SourceFile> {
   return files;
 }
 
-// A rule or parameter that this release does not have is passed over.
+// A rule that this release does not have is passed over.
+auto read_rules(const Field& names) -> RuleSet {
+  RuleSet rules;
+  for (const Field& name : names.items()) {
+    const auto rule = find_rule(name.text());
+    if (rule && info_of(*rule).optional) rules.set(std::to_underlying(*rule));
+  }
+  return rules;
+}
+
 auto read_options(const Field& json) -> Options {
   Options options;
   if (json["width"]) options.width = json["width"].choice(all_widths, width_name);
   if (json["level"]) options.level = json["level"].choice(levels, level_name);
-  for (const Field& name : json["disabled"].items()) {
-    const auto rule = find_rule(name.text());
-    if (rule && info_of(*rule).optional) options.disabled.set(std::to_underlying(*rule));
-  }
+  options.disabled = read_rules(json["disabled"]);
+  options.enabled = read_rules(json["enabled"]);
   if (json["rewrite_limit"]) options.rewrite_limit = json["rewrite_limit"].whole(0, UINT64_MAX);
   if (json["inlining"]) {
     for (const InliningParameterInfo& info : all_inlining_parameters())
@@ -208,10 +219,11 @@ auto read_options(const Field& json) -> Options {
 }
 
 auto read_landmark(const Field& json, const char* what) -> Landmark {
-  return {json[what].text(),
-          json["file"].text(),
-          {json["line"].count(), json["column"].count(), json["end_line"].count(), json["end_column"].count()},
-          json["rank"].count()};
+  return {
+      json[what].text(),
+      json["file"].text(),
+      {json["line"].count(), json["column"].count(), json["end_line"].count(), json["end_column"].count()},
+      json["rank"].count()};
 }
 
 auto read_bookmark(const Field& step, const Field& selection) -> Bookmark {
@@ -220,7 +232,8 @@ auto read_bookmark(const Field& step, const Field& selection) -> Bookmark {
           .picked = selection ? selection["kind"].choice(picks, pick_name) : Bookmark::Picked::nothing,
           .selection = read_landmark(selection, "name"),
           .shows_minor = step["minor_steps"].flag(),
-          .follows_one_function = step["one_function"].flag()};
+          .follows_one_function = step["one_function"].flag(),
+          .lesson_page = step["lesson_page"].count()};
 }
 
 auto read_notes(const Field& json) -> AutosaveNotes {
@@ -263,9 +276,10 @@ auto read(const std::string& text) -> SavedWorkspace {
   const Field json(&parsed, "");
   json["version"].require(static_cast<bool>(json["version"]), "given");
   if (const uint64_t version = json["version"].whole(1, INT32_MAX); version > workspace_version) {
-    refuse(fmt::format("This workspace is from a newer Flambdascope: its format is version {}, and this one "
-                       "reads up to version {}.",
-                       version, workspace_version));
+    refuse(
+        fmt::format("This workspace is from a newer Flambdascope: its format is version {}, and this one "
+                    "reads up to version {}.",
+                    version, workspace_version));
   }
   SavedWorkspace workspace{.files = read_files(json["files"]),
                            .options = read_options(json["options"]),

@@ -104,12 +104,13 @@ void draw_compilation(Context& ui, ImRect bar, bool is_roomy) {
     ui.session.set_options(*options);
   bar.Min.x += ui.px(6);
   const bool has_word = bar.GetWidth() > ui.px(210);
-  if (button_left(ui, bar,
-                  {.name = "compare",
-                   .icon = has_word ? "" : columns_icon,
-                   .label = has_word ? "Compare" : "",
-                   .help = "Compare with another width, level, rule or setting",
-                   .look = ui.preferences.enlarged == Pane::compare ? Button::Look::primary : Button::Look::framed}))
+  if (button_left(
+          ui, bar,
+          {.name = "compare",
+           .icon = has_word ? "" : columns_icon,
+           .label = has_word ? "Compare" : "",
+           .help = "Compare with another width, level, rule or setting",
+           .look = ui.preferences.enlarged == Pane::compare ? Button::Look::primary : Button::Look::framed}))
     toggle_enlarged(ui.preferences, Pane::compare);
   bar.Min.x += ui.px(6);
   choose_function(ui, cut_left(bar, std::clamp(bar.GetWidth() - ui.px(6), ui.px(30), ui.px(160))));
@@ -134,11 +135,11 @@ void Toolbar::draw(Context& ui, ImRect& area) {
   draw_centred(badge, ui.bold(21), ui.colours.on_accent, "λ");
   bar.Min.x += ui.px(8);
   if (is_wider(1470)) put_left(bar, ui.bold(19), ui.colours.text, "Flambdascope", ui.px(16));
-  lessons_.draw(ui, bar, is_wider(1310));
+  lessons_.draw(ui, bar, is_wider(1250));
   bar.Min.x += ui.px(6);
   ui.files.draw(ui, bar);
-  bar.Min.x += ui.px(is_wider(1310) ? 14 : 6);
-  draw_compilation(ui, is_wider(950) ? bar : next_row(), is_wider(1310));
+  bar.Min.x += ui.px(is_wider(1250) ? 14 : 6);
+  draw_compilation(ui, is_wider(950) ? bar : next_row(), is_wider(1250));
 }
 
 }  // namespace flambdascope::ui
