@@ -67,9 +67,6 @@ class Collector {
       if (test != nullptr && test->primitive != nullptr && is_bounds_check(survey_, *test->primitive))
         add(Sort::bounds_check, test->site, &Reasons::bounds_check, *test->primitive);
     }
-    for (const auto& [key, group] : c_calls_)
-      add_in_library(Sort::call, group.site, Reasons::c_calls(group.names, group.may_allocate));
-    add_library_work();
     // The copy of an inlined function that stays for other units matters only where no other copy costs the
     // same.
     std::set<std::tuple<std::string, std::array<uint32_t, 4>, Sort>> charged;
@@ -80,6 +77,12 @@ class Collector {
     for (const Cost& cost : costs_) charged.insert(place_of(cost));
     std::ranges::copy_if(exported_costs_, std::back_inserter(costs_),
                          [&](const Cost& cost) { return !charged.contains(place_of(cost)); });
+    // Each of these stands for several places, so it is always kept.
+    exported_costs_.clear();
+    for (const auto& [key, group] : c_calls_)
+      add_in_library(Sort::call, group.site, Reasons::c_calls(group.names, group.may_allocate));
+    add_library_work();
+    std::ranges::move(exported_costs_, std::back_inserter(costs_));
     return std::move(costs_);
   }
 
@@ -121,8 +124,7 @@ class Collector {
   void note_c_call(const Call& call) {
     if (!is_listed(call.site)) return;
     const External& external = survey_.terms[call.apply->external];
-    const std::tuple key(line_of(call.site), survey_.charge(call.site).library_function,
-                         reasons_at(call.site).is_only_exported(call.site.owner));
+    const std::pair key(line_of(call.site), survey_.charge(call.site).library_function);
     Group& group = c_calls_.try_emplace(key, Group{call.site}).first->second;
     group.add("`" + std::string(survey_.terms[external.name]) + "`");
     group.may_allocate = group.may_allocate || !external.noalloc;
@@ -174,7 +176,7 @@ class Collector {
   Survey survey_;
   Escapes escapes_;
   LibraryWork library_;
-  std::map<std::tuple<Line, CodeId, bool>, Group> c_calls_;
+  std::map<std::pair<Line, CodeId>, Group> c_calls_;
   std::vector<Cost> costs_;
   std::vector<Cost> exported_costs_;
 };

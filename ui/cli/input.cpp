@@ -7,19 +7,12 @@
 #include <cstdio>
 #include <cstring>
 
-#include "fexpr/tokens.h"
 #include "pipeline/inputs.h"
 #include "support/files.h"
+#include "ui/model/language.h"
 
 namespace flambdascope::cli {
 namespace {
-
-// What `show` prints can be piped back in without saying what it is.
-auto name_for_piped(std::string_view text) -> std::string {
-  return text.starts_with("(unit ")      ? "stdin.lambda"
-         : fexpr::looks_like_fexpr(text) ? "stdin.fl"
-                                         : "stdin.ml";
-}
 
 auto read_standard_input() -> std::string {
   std::string text;
@@ -36,7 +29,7 @@ auto read_standard_input() -> std::string {
 auto read_one(const std::string& path, const Arguments& arguments) -> SourceFile {
   if (path != "-") return {path, read_file(path)};
   std::string text = read_standard_input();
-  std::string name = arguments.stdin_name.value_or(name_for_piped(text));
+  std::string name = arguments.stdin_name.value_or("stdin" + std::string(ui::extension_for(text)));
   return {std::move(name), std::move(text)};
 }
 

@@ -36,6 +36,14 @@ auto module_of(std::string_view path) -> std::string {
   return name;
 }
 
+// -Omax names the functions that it derives after the original, which is all that a library's caller knows.
+auto original_name(std::string_view name) -> std::string_view {
+  for (const std::string_view suffix : {"_worker", "_wrapper", "_specialised"}) {
+    if (name.ends_with(suffix)) return original_name(name.substr(0, name.size() - suffix.size()));
+  }
+  return name;
+}
+
 auto number_name(Kind kind) -> std::string_view {
   return kind == Kind::float64 ? "a float"
          : kind == Kind::int32 ? "an int32"
@@ -82,8 +90,8 @@ auto Reasons::function_name(CodeId id) const -> std::string {
   if (!survey_.is_library(id))
     return name == "fun" ? "the `fun`" + where(code.span) : fmt::format("`{}`", name);
   const std::string module = module_of(terms_[terms_[code.span].file]);
-  if (name != "fun" && module == "Stdlib") return fmt::format("`{}`", name);
-  if (name != "fun") return fmt::format("`{}.{}`", module, name);
+  if (name != "fun" && module == "Stdlib") return fmt::format("`{}`", original_name(name));
+  if (name != "fun") return fmt::format("`{}.{}`", module, original_name(name));
   return fmt::format("a {} in `{}`", code.is_functor ? "functor" : "`fun`", module);
 }
 

@@ -138,6 +138,15 @@ TEST(Explain, AFunctorsFunctionsAreChargedOnlyWhereTheyAreCalled) {
   EXPECT_EQ(program.on(3, Sort::allocation), "");
 }
 
+TEST(Explain, ASpecialisedLibraryFunctionKeepsItsNameAndItsCosts) {
+  const Explained program(
+      "let words s = String.split_on_char ' ' s |> List.filter (fun w -> w <> \"\")\n"
+      "let some = words \"a b\"\n",
+      Level::max);
+  EXPECT_THAT(program.on(1, Sort::allocation), HasSubstr("`List.find_all` can allocate"));
+  EXPECT_THAT(program.on(1, Sort::call), HasSubstr("`List.find_all` is called"));
+}
+
 TEST(Explain, AStackAllocationIsNoCost) {
   const Program program =
       shared_compiler().read(std::vector<SourceFile>{{"a.fl", R"(let code f (x) env -> k * h =
@@ -169,7 +178,7 @@ TEST(Explain, ANarrowedTraceGivesTheStepsOfItsFunction) {
 // The evaluator is the independent witness.
 TEST(Explain, MarksEveryLineThatARunCharges) {
   for (const std::string name : {"list_closure", "tail_state", "seq_pipe", "array_closure", "rec_hof"}) {
-    for (const Level level : {Level::classic, Level::o1, Level::o3}) {
+    for (const Level level : {Level::classic, Level::o1, Level::o3, Level::max}) {
       const Explained program(*read_test_program_file(name + ".ml"), level);
       const auto trials = trace::trial_nests(program.compilation.trace);
       for (const Cost& cost : program.costs) {
