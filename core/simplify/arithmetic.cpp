@@ -143,7 +143,8 @@ auto reuse_commuted(Binding& let) -> bool {
   Primitive mirror = let.primitive;
   const Op op = mirror.op;
   // Which of two NaNs comes out of a float operation depends on their order.
-  const bool is_symmetric = (is_commutative(op) && !involves_floats(mirror)) || op == Op::int_eq || op == Op::int_ne;
+  const bool is_symmetric =
+      (is_commutative(op) && !involves_floats(mirror)) || op == Op::int_eq || op == Op::int_ne;
   const bool is_ordering = op >= Op::int_lt && op <= Op::int_ge;
   if (!is_symmetric && !is_ordering) return false;
   if (is_ordering) {
@@ -203,7 +204,8 @@ auto simplify_arithmetic(Binding& let) -> bool {
                                                        : s.gate.enables(Rule::fold_constant);
   const auto results = may_fold ? possible_results(let) : std::nullopt;
   const bool is_constant = results && std::ranges::count(*results, results->front()) == std::ssize(*results);
-  if ((is_constant && fold(let, results->front())) || apply_identity(let) || reuse_common_subexpression(let) || reuse_commuted(let))
+  if ((is_constant && fold(let, results->front())) || apply_identity(let) ||
+      reuse_common_subexpression(let) || reuse_commuted(let))
     return true;
 
   Type type = result_type(let);

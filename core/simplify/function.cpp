@@ -69,8 +69,9 @@ class FunctionPass {
     }
     if (s_.recorder != nullptr) {
       rows_ = s_.recorder->open_function(id_, &renaming_);
-      s_.recorder->open_nest(occasion_ <= Occasion::derived ? trace::Nest::Sort::function : trace::Nest::Sort::second_pass,
-                             s_.recorder->words.atom(id_));
+      s_.recorder->open_nest(
+          occasion_ <= Occasion::derived ? trace::Nest::Sort::function : trace::Nest::Sort::second_pass,
+          s_.recorder->words.atom(id_));
     }
 
     const Context& outer = s_.context();
@@ -82,7 +83,8 @@ class FunctionPass {
                            .round = outer.round,
                            .propagates_float_constants = outer.propagates_float_constants,
                            .wants_phantom_lets = outer.wants_phantom_lets});
-    for (uint32_t i = 0; i < body.params.size; ++i) s_.typing().define(terms[body.params][i], parameter_type(i));
+    for (uint32_t i = 0; i < body.params.size; ++i)
+      s_.typing().define(terms[body.params][i], parameter_type(i));
     s_.typing().define(body.my_closure, own_closure);
   }
 

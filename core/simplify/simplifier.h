@@ -163,7 +163,8 @@ void simplify_closures(Simplifier& s, Item item);
 // For a set among the definitions of the unit that is being simplified.
 void simplify_static_closures(Simplifier& s, const Statement& definition);
 
-// function.cpp. `code` is a new version whose body is still to be made, or derived code with a first draft of one.
+// function.cpp. `code` is a new version whose body is still to be made, or derived code with a first draft of
+// one.
 void simplify_function(Simplifier& s, CodeId code, Type own_closure, std::span<const Simple> set_names);
 
 // flow/analyse.cpp, rebuild/rebuild.cpp, rebuild/emit.cpp

@@ -88,7 +88,8 @@ class ToplevelPass {
         scope_(s, first_var_, renaming_(source_.body.return_cont), renaming_(source_.body.exn_cont)) {}
 
   auto run() -> Body {
-    open_block(s_, nullptr, s_.recorder != nullptr ? s_.recorder->reopen_unit(source_, renaming_) : trace::ListId{});
+    open_block(s_, nullptr,
+               s_.recorder != nullptr ? s_.recorder->reopen_unit(source_, renaming_) : trace::ListId{});
     s_.repeats_toplevel ? start_again() : start();
     simplify_downwards(s_, Cursor{source_.body.expr, &renaming_, source_.definition_count});
     analyse_flow(s_);
@@ -103,7 +104,8 @@ class ToplevelPass {
  private:
   void start() {
     if (s_.recorder != nullptr) {
-      s_.recorder->open_nest(trace::Nest::Sort::unit, s_.recorder->words.say("simplifying {0}", source_.name));
+      s_.recorder->open_nest(trace::Nest::Sort::unit,
+                             s_.recorder->words.say("simplifying {0}", source_.name));
       s_.recorder->main_env = {&s_.env.typing.version,
                                [&s = s_](std::vector<trace::Fact>& facts) { s.env.list_facts(facts); }};
     }

@@ -21,7 +21,8 @@ using File = std::unique_ptr<std::FILE, Closer>;
   const int cause = errno;
   const char* const advice = cause == EISDIR && verb == "read" ? " Give the files in it, in link order." : "";
   throw InputError(
-      {.file = path, .message = fmt::format("Cannot {} this file: {}.{}", verb, std::strerror(cause), advice)});
+      {.file = path,
+       .message = fmt::format("Cannot {} this file: {}.{}", verb, std::strerror(cause), advice)});
 }
 
 }  // namespace

@@ -63,7 +63,8 @@ auto Phrasebook::phrase(PatternId pattern, std::span<const Atom> atoms) -> Atom 
   Atom& made = recent_phrases_[static_cast<size_t>(hash % recent_phrases_.size())];
   if (made) {
     const auto known = std::span(trace_.phrases).subspan(made.index());
-    if (known[0] == pattern.index && std::ranges::equal(known.subspan(2, known[1]), atoms, {}, {}, &Atom::bits))
+    if (known[0] == pattern.index &&
+        std::ranges::equal(known.subspan(2, known[1]), atoms, {}, {}, &Atom::bits))
       return made;
   }
   made = {Atom::Form::phrase, size_of(trace_.phrases)};

@@ -131,7 +131,8 @@ class Phrasebook {
   FunctionId function_{};
 
   Interner texts_;
-  std::vector<Atom> recent_phrases_ = std::vector<Atom>(1U << 14U);  // By hash, so that equal ones are shared.
+  std::vector<Atom> recent_phrases_ =
+      std::vector<Atom>(1U << 14U);  // By hash, so that equal ones are shared.
   tsl::robin_map<const char*, PatternId> literal_patterns_;
   tsl::robin_map<uint64_t, PatternId, MixedHash> patterns_;
   tsl::robin_map<uint64_t, PatternId, MixedHash> primitive_patterns_;

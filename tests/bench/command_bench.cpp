@@ -6,7 +6,8 @@ namespace flambdascope {
 namespace {
 
 auto flambdascope(std::vector<std::string> arguments) -> Cost {
-  arguments.insert(arguments.begin(), std::filesystem::read_symlink("/proc/self/exe").replace_filename("flambdascope"));
+  arguments.insert(arguments.begin(),
+                   std::filesystem::read_symlink("/proc/self/exe").replace_filename("flambdascope"));
   return cost_of(std::move(arguments));
 }
 
@@ -14,11 +15,11 @@ void evaluator_against_ocamlrun(Report& report, const Scratch& scratch) {
   double worst = 0;
   for (const std::string name : {"bdd", "boyer", "hamming", "nucleic", "sorts", "takc", "taku"}) {
     const std::string file = scratch.copy("testsuite/tests/misc/" + name + ".ml");
-    cost_of(ocamlc({"-use-prims", FLAMBDASCOPE_OCAML_TREE "/runtime/primitives", file, "-o", file + ".byte"}));
+    cost_of(
+        ocamlc({"-use-prims", FLAMBDASCOPE_OCAML_TREE "/runtime/primitives", file, "-o", file + ".byte"}));
     const double theirs = median_of(3, [&] { return cost_of({ocamlrun, file + ".byte"}).cpu_ms; });
-    const double ours = median_of(3, [&] {
-      return flambdascope({"run", file}).cpu_ms - flambdascope({"show", file}).cpu_ms;
-    });
+    const double ours = median_of(
+        3, [&] { return flambdascope({"run", file}).cpu_ms - flambdascope({"show", file}).cpu_ms; });
     Report::figure("  misc/" + name + ".ml, over ocamlrun", ours / theirs, "times");
     worst = std::max(worst, ours / theirs);
   }

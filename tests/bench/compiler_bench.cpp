@@ -39,7 +39,9 @@ class Bench {
     if (program.has_errors()) throw std::runtime_error(format_diagnostic(program.diagnostics.back()));
     return program;
   }
-  auto read(const std::string& path) -> Program { return read(std::array{SourceFile{path, read_file(path)}}); }
+  auto read(const std::string& path) -> Program {
+    return read(std::array{SourceFile{path, read_file(path)}});
+  }
   auto compile(const Program& program, const Options& options) -> Compilation {
     return compiler_.compile(program, options);
   }
@@ -99,7 +101,8 @@ void on_the_stdlib(Bench& bench) {
   size_t steps = 0;
   for (const char* unit : stdlib_units) {
     const std::string copy = scratch.copy(fmt::format("stdlib/{}.ml", unit));
-    yardstick += median_of(3, [&] { return cost_of(ocamlc({"-g", "-stop-after", "lambda", "-c", copy})).cpu_ms; });
+    yardstick +=
+        median_of(3, [&] { return cost_of(ocamlc({"-g", "-stop-after", "lambda", "-c", copy})).cpu_ms; });
     const Program program = bench.read(copy);
     totals.add(bench, program);
     traced += bench.time(program, {.trace = true});
@@ -130,8 +133,8 @@ struct Shape {
   const char* name;
   int size;
   const char* start;
-  const char* piece;      // Given its number and the next.
-  const char* end;        // Given the count.
+  const char* piece;        // Given its number and the next.
+  const char* end;          // Given the count.
   const char* closer = "";  // One for each piece.
   bool has_unit_for_each_piece = false;
 };
@@ -151,10 +154,12 @@ void as_inputs_grow(Bench& bench) {
   for (const Shape& shape : {
            Shape{"let chain", 1000, "let f x0 =", " let x{1} = x{0} * 3 + {0} in\n", " x{0}"},
            Shape{"sequential calls", 1000, "let f g =", " g {0};\n", " ()"},
-           Shape{"if-joins", 500, "let f x0 =", " let x{1} = if x{0} > {0} then x{0} + 1 else x{0} * 2 in\n", " x{0}"},
+           Shape{"if-joins", 500, "let f x0 =", " let x{1} = if x{0} > {0} then x{0} + 1 else x{0} * 2 in\n",
+                 " x{0}"},
            Shape{"wide match", 400, "let f g x = 1 + match x with", " | {0} -> g {1}\n", " | _ -> 0"},
            Shape{"chain of functions", 500, "let f0 x = x\n", "let f{1} x = f{0} (x * 3) + {0}\n", ""},
-           Shape{"nested closures", 24, "let f g x0 =", " g (fun y -> let x{1} = x{0} + y in\n", " x{0}", ")"},
+           Shape{"nested closures", 24, "let f g x0 =", " g (fun y -> let x{1} = x{0} + y in\n", " x{0}",
+                 ")"},
            Shape{"big constant", 1000, "let table = [", " ({0}, \"{1}\");\n", "]"},
            Shape{"many units", 50, "let f x = x\n", "let f x = M{0}.f (x * 3) + {0}\n", "", "", true},
        }) {
@@ -168,7 +173,8 @@ void as_inputs_grow(Bench& bench) {
       time = std::max(time, large_time / bench.time(small, options));
       memory = std::max(memory, bench.memory(large, options) / bench.memory(small, options));
     }
-    bench.report.at_most(13, fmt::format("ten times the size, worst level: {}, time", shape.name), time, "times");
+    bench.report.at_most(13, fmt::format("ten times the size, worst level: {}, time", shape.name), time,
+                         "times");
     bench.report.at_most(13, "  memory", memory, "times");
   }
 }
@@ -177,7 +183,8 @@ auto run() -> int {
   Bench bench;
   on_the_stdlib(bench);
   for (const std::string name : {"recursion_through_wrapper.ml", "join_chain.ml"})
-    bench.report.at_most(10, name, bench.time(bench.read(FLAMBDASCOPE_SOURCE_DIR "/tests/programs/" + name)), "ms");
+    bench.report.at_most(10, name, bench.time(bench.read(FLAMBDASCOPE_SOURCE_DIR "/tests/programs/" + name)),
+                         "ms");
   as_inputs_grow(bench);
   return bench.report.status();
 }

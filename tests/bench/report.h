@@ -21,7 +21,8 @@ inline auto median_of(int count, const std::function<double()>& measure) -> doub
 // Prints figures, and remembers whether any missed its target.
 class Report {
  public:
-  static void figure(std::string_view what, double value, std::string_view unit, std::string_view verdict = "") {
+  static void figure(std::string_view what, double value, std::string_view unit,
+                     std::string_view verdict = "") {
     fmt::print("{:<62}{:>9.3f} {}{}\n", what, value, unit, verdict);
     std::fflush(stdout);
   }

@@ -151,9 +151,10 @@ void check_variously(Checks& checks, Width width, Scope scope, Random random) {
     return;
   }
   if (random.percent(tuned_percent)) {
-    others.push_back({.width = width,
-                      .level = random.pick(std::array{Level::o1, Level::o3, Level::o3, Level::max, Level::max}),
-                      .tuning = random.below(UINT32_MAX)});
+    others.push_back(
+        {.width = width,
+         .level = random.pick(std::array{Level::o1, Level::o3, Level::o3, Level::max, Level::max}),
+         .tuning = random.below(UINT32_MAX)});
   }
   if (random.percent(traced_percent)) {
     Setting traced =
@@ -215,7 +216,8 @@ Examiner::Examiner(Compiler& compiler, Width width) : compiler_(compiler), width
       "  Nativeint.abs, Atomic.set, Sys.int_size, fun x -> Lazy.force x"};
   const Program program = compiler_.read({&file, 1});
   if (program.has_errors()) throw InputError(program.diagnostics.front());
-  for (const Level level : {Level::o3, Level::max}) compiler_.compile(program, {.width = width, .level = level});
+  for (const Level level : {Level::o3, Level::max})
+    compiler_.compile(program, {.width = width, .level = level});
 }
 
 auto Examiner::examine(const Program& program, uint64_t seed, Scope scope) const -> Examination {

@@ -16,8 +16,10 @@ auto context_for(Simplifier& s, const Apply& apply, const InliningDecision& deci
   const Code& code = s.terms[apply.code];
   const bool was_asked_for =
       decision.reason == Reason::requested_at_call || code.verdict == InliningVerdict::always_attribute;
-  Context context =
-      context_inside(s, apply, code.stub ? 0 : was_asked_for ? 1 : InliningParameters::depth_per_inlining);
+  Context context = context_inside(s, apply,
+                                   code.stub       ? 0
+                                   : was_asked_for ? 1
+                                                   : InliningParameters::depth_per_inlining);
   if (decision.unrolls > 0) {
     context.unrolling = code.first_version;
     context.unrolls_left = decision.unrolls - 1;
@@ -86,7 +88,8 @@ auto run_trial(Simplifier& s, Apply apply, Context context, trace::NodeId& group
   group = splice.group;
   s.step(Rule::try_inlining, splice.first_row, call.origin, [&](Phrasebook& words) {
     if (context.unrolls_structure)
-      return words.say("{0} is given a structure that is built here, so it is unrolled on trial.", apply.code);
+      return words.say("{0} is given a structure that is built here, so it is unrolled on trial.",
+                       apply.code);
     return words.say(
         "{0} has size {1}, neither small nor large, so it is inlined on trial to see what is left of it.",
         apply.code, s.terms[apply.code].body.size);
@@ -139,7 +142,8 @@ auto measure_inlining(Simplifier& s, const Apply& apply, const Context& context)
   return cost;
 }
 
-auto inline_call(Simplifier& s, const Apply& apply, const Context& context, Rule rule, trace::Atom why) -> Cursor {
+auto inline_call(Simplifier& s, const Apply& apply, const Context& context, Rule rule, trace::Atom why)
+    -> Cursor {
   ++s.draft->removed.calls;
   if (s.recorder != nullptr) {
     s.recorder->open_nest(trace::Nest::Sort::inlined_body, s.recorder->words.atom(apply.code));
@@ -156,7 +160,9 @@ auto try_to_inline(Simplifier& s, Apply& apply) -> std::optional<Cursor> {
   InliningDecision decision = decide_at_call(s, apply);
   if (decision.reason == Reason::needs_trial) {
     const bool may_try = s.gate.enables(Rule::inline_call) && s.gate.allow(Rule::try_inlining);
-    decision = may_try ? decide_from_trial(s.options.inlining, measure_inlining(s, apply, context_for(s, apply, {}))) : InliningDecision{Reason::switched_off};
+    decision =
+        may_try ? decide_from_trial(s.options.inlining, measure_inlining(s, apply, context_for(s, apply, {})))
+                : InliningDecision{Reason::switched_off};
   }
   if (decision.inlines() && !s.gate.allow(Rule::inline_call)) decision = {Reason::switched_off};
 

@@ -23,7 +23,8 @@ void settle_parameters(Rebuilder& up, Label& label) {
   for (size_t i = 0; i < label.params.size(); ++i)
     rewrite.fates.push_back(is_unread(s, label, i) ? Fate::dropped : Fate::kept);
   // An exception always arrives. So does a call's result, and keeping it saves a wrapper if it is alone.
-  const auto arriving = std::span(rewrite.fates).first(label.handler.is_exception_handler ? 1 : label.arriving());
+  const auto arriving =
+      std::span(rewrite.fates).first(label.handler.is_exception_handler ? 1 : label.arriving());
   if (label.handler.is_exception_handler ||
       std::ranges::count(std::span(rewrite.fates).subspan(arriving.size()), Fate::kept) == 0) {
     std::ranges::replace(arriving, Fate::dropped, Fate::dummy);

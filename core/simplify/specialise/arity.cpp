@@ -16,8 +16,8 @@ auto can_come_earlier(const Terms& terms, const Statement& statement) -> bool {
   const auto* let = std::get_if<LetPrimitive>(&statement.form);
   if (let == nullptr) return bound_by(terms, statement) || allocated_by(terms, statement);
   const Op op = let->primitive.op;
-  return allocated_by(terms, statement) || (op <= Op::convert_number && op != Op::int_div &&
-                                            op != Op::int_mod && op != Op::unbox_number);
+  return allocated_by(terms, statement) ||
+         (op <= Op::convert_number && op != Op::int_div && op != Op::int_mod && op != Op::unbox_number);
 }
 
 // The node that calls what this one's call returns, and does nothing else with it.
@@ -87,13 +87,20 @@ auto raised_code(Simplifier& s, CodeId code, size_t count) -> CodeId {
   if (const auto known = cache.find(key); known != cache.end())
     return known->second && s.gate.allow(Rule::raise_arity) ? known->second : CodeId{};
   constexpr int64_t largest_copy = 400;
-  if (!can_derive_from(s, code) || s.terms[code].body.size > largest_copy || s.terms[code].body.params.size + count > most_arguments) return {};
+  if (!can_derive_from(s, code) || s.terms[code].body.size > largest_copy ||
+      s.terms[code].body.params.size + count > most_arguments)
+    return {};
 
-  CallGroup group(s, code, "_raised",
-                  [](CallGroup::Member& caller, const Node& call) { return caller.graph.is_tail_call(call); });
-  const auto gains = [&](const CallGroup::Member& member) { return returns_new_closure(s.terms, member.graph); };
+  CallGroup group(s, code, "_raised", [](CallGroup::Member& caller, const Node& call) {
+    return caller.graph.is_tail_call(call);
+  });
+  const auto gains = [&](const CallGroup::Member& member) {
+    return returns_new_closure(s.terms, member.graph);
+  };
   cache[key] = {};
-  if (std::ranges::none_of(group.members, gains) || group.size() > largest_copy || !s.gate.allow(Rule::raise_arity)) return {};
+  if (std::ranges::none_of(group.members, gains) || group.size() > largest_copy ||
+      !s.gate.allow(Rule::raise_arity))
+    return {};
   cache[key] = group.root().code;
   for (CallGroup::Member& member : group.members) take_more_arguments(group, member.graph, count);
   group.simplify();
@@ -114,19 +121,22 @@ void raise_arities(Rewriter& body) {
     const CodeId original = first->ending.call.code;
     const CodeId raised = raised_code(body.s, original, second->ending.args.size());
     if (!raised) continue;
-    std::erase_if(first->statements,
-                  [&, cont = second->cont](const Statement& let) { return bound_by(body.terms, let) == cont; });
+    std::erase_if(first->statements, [&, cont = second->cont](const Statement& let) {
+      return bound_by(body.terms, let) == cont;
+    });
     first->statements.insert(first->statements.end(), second->statements.begin(), second->statements.end());
     Ending& call = first->ending;
     call.call.code = raised;
     call.args.insert(call.args.end(), second->ending.args.begin(), second->ending.args.end());
     call.exits = second->ending.exits;
-    body.note(Rule::raise_arity, *first, call.origin, [&, &args = second->ending.args](trace::Phrasebook& words) {
-      return words.say(
-          "{0} returns a closure that is at once given {1}, so the call goes to {2}, which takes that too and "
-          "saves the closure and a call.",
-          original, args, raised);
-    });
+    body.note(Rule::raise_arity, *first, call.origin,
+              [&, &args = second->ending.args](trace::Phrasebook& words) {
+                return words.say(
+                    "{0} returns a closure that is at once given {1}, so the call goes to {2}, which takes "
+                    "that too and "
+                    "saves the closure and a call.",
+                    original, args, raised);
+              });
   }
   if (!pairs.empty()) graph.survey();
 }

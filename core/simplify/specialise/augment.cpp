@@ -29,7 +29,8 @@ auto group_for(Simplifier& s, const CallPattern& call) -> CallGroup {
             const std::vector<VarId>& params = caller.graph.entry().params;
             std::vector<bool> passed;
             for (const Simple arg : node.ending.args) {
-              const auto position = static_cast<size_t>(std::ranges::find(params, arg.var()) - params.begin());
+              const auto position =
+                  static_cast<size_t>(std::ranges::find(params, arg.var()) - params.begin());
               passed.push_back(position < params.size() && is_fresh.at(caller.original)[position]);
             }
             is_fresh.try_emplace(node.ending.call.code, passed);
@@ -97,11 +98,13 @@ void define_wrapper(Simplifier& s, CodeId original, FlowGraph& graph, Augmentati
   const Statement definition{LetCode{made.wrapper}, {.span = wrapper.span}};
   s.definitions.adopt(definition);
   if (s.recorder != nullptr) s.recorder->show_function(made.wrapper);
-  const trace::Note note{.focus = s.recorder != nullptr ? s.recorder->tree.row_binding(definition) : trace::NodeId{},
-                         .origin = definition.origin,
-                         .code = made.wrapper};
+  const trace::Note note{
+      .focus = s.recorder != nullptr ? s.recorder->tree.row_binding(definition) : trace::NodeId{},
+      .origin = definition.origin,
+      .code = made.wrapper};
   s.record(Rule::make_wrapper, note, [&](Phrasebook& words) {
-    const size_t saved = made.arguments.size() + (made.captures.empty() ? 0 : 1) + (made.unboxes_result ? 1 : 0);
+    const size_t saved =
+        made.arguments.size() + (made.captures.empty() ? 0 : 1) + (made.unboxes_result ? 1 : 0);
     return words.say("Before: {0}. After: {1}, behind the stub {2}. That can save {3} a call, for {4}.",
                      signature_of(words, s.terms, original), signature_of(words, s.terms, made.worker),
                      made.wrapper, words.count(static_cast<int64_t>(saved), "allocation"),
@@ -181,8 +184,8 @@ auto augment(Simplifier& s, CallPattern call) -> const Augmentation* {
   Augmentation planned = augmenter.plan();
   if (!planned.worker) return nullptr;
   // Calls that differ only in what the worker does not rely on share it.
-  const std::string tag = fmt::format("{} {} {}", planned.captures.size(), planned.arguments.size(),
-                                      planned.unboxes_result);
+  const std::string tag =
+      fmt::format("{} {} {}", planned.captures.size(), planned.arguments.size(), planned.unboxes_result);
   call.inspects_result = false;
   const auto [shared, is_new] = cache.try_emplace(key_of(s.terms, call, Keyed::what_is_relied_on, tag));
   if (!is_new) return if_allowed(made = shared->second);
@@ -206,8 +209,9 @@ auto replace_by_wrappers(Simplifier& s, const Reachability& live) -> bool {
     const auto hop = static_cast<int32_t>(1 + made.projections + s.terms[made.worker].body.returns.size);
     const bool replaces = size / size_per_hop + 1 > hop && s.gate.allow(Rule::replace_by_wrapper);
     if (replaces) {
-      code.body = specialise::FlowGraph(s.terms, s.terms[made.wrapper].body,
-                                        specialise::FlowGraph::Names::fresh).finish();
+      code.body =
+          specialise::FlowGraph(s.terms, s.terms[made.wrapper].body, specialise::FlowGraph::Names::fresh)
+              .finish();
       code.stub = true;
       code.recursive = false;
       code.inline_attribute = {};
@@ -221,15 +225,17 @@ auto replace_by_wrappers(Simplifier& s, const Reachability& live) -> bool {
       if (s.recorder != nullptr) s.recorder->show_function(id);
       s.env.redefine_code(id);
     }
-    const trace::Note note{.focus = s.recorder != nullptr ? s.recorder->tree.row_binding(definition) : trace::NodeId{},
-                           .origin = definition.origin,
-                           .code = id};
+    const trace::Note note{
+        .focus = s.recorder != nullptr ? s.recorder->tree.row_binding(definition) : trace::NodeId{},
+        .origin = definition.origin,
+        .code = id};
     s.record(replaces ? Rule::replace_by_wrapper : Rule::keep_surrogate, note,
              [&, id = id, worker = made.worker](trace::Phrasebook& words) {
-               return words.say(replaces ? "{0} is still needed, but not at size {2}: it becomes a stub that calls {1}."
-                                         : "{0} is kept beside {1} for the calls that are not direct. At size {2}, "
-                                           "that is cheaper than a stub.",
-                                id, worker, size);
+               return words.say(
+                   replaces ? "{0} is still needed, but not at size {2}: it becomes a stub that calls {1}."
+                            : "{0} is kept beside {1} for the calls that are not direct. At size {2}, "
+                              "that is cheaper than a stub.",
+                   id, worker, size);
              });
   }
   return any;

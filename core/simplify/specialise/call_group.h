@@ -21,7 +21,8 @@ auto declare_derived(Simplifier& s, CodeId original, std::string_view suffix) ->
 class CallGroup {
  public:
   struct Member {
-    Member(Terms& terms, CodeId from) : original(from), graph(terms, terms[from].body, FlowGraph::Names::fresh) {}
+    Member(Terms& terms, CodeId from)
+        : original(from), graph(terms, terms[from].body, FlowGraph::Names::fresh) {}
     CodeId original;
     FlowGraph graph;
     bool is_kept = true;

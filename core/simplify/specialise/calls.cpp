@@ -16,7 +16,9 @@ class Habits {
       for (const Statement& statement : node->statements) look_at(*node, statement);
       look_at_ending(*node);
     }
-    settle(passes_, [&](const auto& pass) { return fresh_.contains(pass.first) && fresh_.insert(pass.second).second; });
+    settle(passes_, [&](const auto& pass) {
+      return fresh_.contains(pass.first) && fresh_.insert(pass.second).second;
+    });
     settle(passes_ | std::views::reverse, [&](const auto& pass) {
       return inspected_.contains(pass.second) && inspected_.insert(pass.first).second;
     });
@@ -28,7 +30,9 @@ class Habits {
   // Whether the first is passed on and on until it is the second.
   auto becomes(VarId from, Simple to) const -> bool {
     tsl::robin_set<VarId> reached{from};
-    settle(passes_, [&](const auto& pass) { return reached.contains(pass.first) && reached.insert(pass.second).second; });
+    settle(passes_, [&](const auto& pass) {
+      return reached.contains(pass.first) && reached.insert(pass.second).second;
+    });
     return to.is_var() && reached.contains(to.var());
   }
 
@@ -46,8 +50,9 @@ class Habits {
       return;
     }
     const auto* let = std::get_if<LetPrimitive>(&statement.form);
-    const bool inspects = let != nullptr && (is_projection(let->primitive) || let->primitive.op == Op::is_int ||
-                                             let->primitive.op == Op::get_tag);
+    const bool inspects =
+        let != nullptr && (is_projection(let->primitive) || let->primitive.op == Op::is_int ||
+                           let->primitive.op == Op::get_tag);
     for_each_operand(terms_, statement, [&](Simple operand) {
       if (inspects && operand.is_var()) inspected_.insert(operand.var());
       if (!inspects && (let == nullptr || effects_of(let->primitive) != Effects::none)) need(node, operand);
@@ -89,7 +94,8 @@ auto pattern_of_call(Rewriter& body, const Habits& habits, Knowledge& knowledge,
   const Code& code = body.terms[ending.call.code];
   // A closure from elsewhere may be kept alive only by the one that captures it.
   const IsFresh is_fresh = [&](VarId var) {
-    return habits.is_fresh(var) || (!habits.is_kept(var) && std::holds_alternative<Closure>(env.head(Simple(var))));
+    return habits.is_fresh(var) ||
+           (!habits.is_kept(var) && std::holds_alternative<Closure>(env.head(Simple(var))));
   };
   CallPattern call{.code = ending.call.code};
   if (ending.subject.is_var() && code.reads_closure && !habits.is_kept(ending.subject.var()) &&
@@ -128,7 +134,8 @@ auto inline_for_state(Rewriter& body, const Habits& habits, Node& node) -> bool 
   tsl::robin_set<uint32_t, MixedHash> allocated;
   std::vector<Simple> returned;
   for (const Node* inner : callee.nodes()) {
-    for (const Statement& statement : inner->statements) allocated.insert(allocated_by(terms, statement).index);
+    for (const Statement& statement : inner->statements)
+      allocated.insert(allocated_by(terms, statement).index);
     for (const Exit& exit : inner->ending.exits) {
       if (exit.target == callee.return_cont) std::ranges::copy(exit.args, std::back_inserter(returned));
     }
@@ -136,14 +143,15 @@ auto inline_for_state(Rewriter& body, const Habits& habits, Node& node) -> bool 
   const auto is_new = [&](Simple result) { return allocated.contains(result.bits()); };
   for (size_t i = 0; i < node.ending.args.size() && std::ranges::any_of(returned, is_new); ++i) {
     const Simple state = node.ending.args[i];
-    if (std::ranges::count(returned, callee.entry().params[i]) == 0 || !habits.becomes(next->params[0], state))
+    if (std::ranges::count(returned, callee.entry().params[i]) == 0 ||
+        !habits.becomes(next->params[0], state))
       continue;
     if (!body.s.gate.allow(Rule::split_parameter)) return false;
     body.s.specialisations->size_left -= code.body.size;
     apply.inlined.mode = InlineAttribute::Mode::hint;
     body.note(Rule::split_parameter, node, node.ending.origin, [&](Phrasebook& words) {
-      return words.say("{0} goes round the loop through {1}, which is to be inlined so that its parts can.", state,
-                       apply.code);
+      return words.say("{0} goes round the loop through {1}, which is to be inlined so that its parts can.",
+                       state, apply.code);
     });
     return true;
   }
@@ -163,7 +171,8 @@ void note_augmentation(Rewriter& body, const Node& node, CodeId original, const 
   }
   if (!made.arguments.empty()) {
     note(Rule::unbox_argument,
-         "{0} can do with the parts of {2}, so the call goes through a stub to {1}, which takes those and saves "
+         "{0} can do with the parts of {2}, so the call goes through a stub to {1}, which takes those and "
+         "saves "
          "allocating it.",
          made.arguments);
   }

@@ -96,13 +96,15 @@ void lift_out(Rewriter& body, Node& join) {
     for (Node* node : within(graph, *handler.node)) substitute(body.terms, *node, parameters);
     outside.insert(std::ranges::find(outside, join.cont, bound), binder_of(body.terms, *handler.node));
     body.note(Rule::lift_continuation, *handler.node, handler.node->origin, [&](Phrasebook& words) {
-      return words.say(handler.needs.empty() ? "{0} moves out of {1}, so that it is not copied with it."
-                                             : "{0} moves out of {1}, so that it is not copied with it, and is "
-                                               "passed what it needs from there: {2}.",
+      return words.say(handler.needs.empty()
+                           ? "{0} moves out of {1}, so that it is not copied with it."
+                           : "{0} moves out of {1}, so that it is not copied with it, and is "
+                             "passed what it needs from there: {2}.",
                        handler.node->cont, join.cont, handler.needs);
     });
   }
-  std::erase_if(join.statements, [&](const Statement& statement) { return static_cast<bool>(bound(statement)); });
+  std::erase_if(join.statements,
+                [&](const Statement& statement) { return static_cast<bool>(bound(statement)); });
 }
 
 auto copy_handler(FlowGraph& graph, Node& join) -> Node& {
@@ -139,7 +141,8 @@ void specialise_continuations(Rewriter& body) {
     };
     // The upward pass may have done away with the switch, or with some uses.
     if (join->ending.sort != Ending::Sort::branch || join->incoming.size() < 2 ||
-        !std::ranges::all_of(join->statements, is_copyable) || !body.s.gate.allow(Rule::specialise_continuation)) {
+        !std::ranges::all_of(join->statements, is_copyable) ||
+        !body.s.gate.allow(Rule::specialise_continuation)) {
       continue;
     }
     lift_out(body, *join);

@@ -1,7 +1,8 @@
 // A join that only loads from a parameter can have its uses do the loading, whatever they pass. A use that
 // has just allocated the value then need not.
 //
-//   jump k (e) … jump k (block (a, b))  where k (p) = … field 1 p …    becomes    jump k (field 1 e) … jump k (b)
+//   jump k (e) … jump k (block (a, b))  where k (p) = … field 1 p …    becomes    jump k (field 1 e) … jump k
+//   (b)
 #include <tsl/robin_set.h>
 
 #include "simplify/specialise/pattern.h"
@@ -32,7 +33,8 @@ void load_at_uses(FlowGraph& graph, Node& join, size_t position) {
     std::vector<Simple>& args = edge.from->ending.exits[0].args;
     const Simple passed = args[position];
     args.erase(args.begin() + at);
-    for (const Primitive& load : loads) args.emplace_back(graph.compute(*edge.from, "part", load, {&passed, 1}));
+    for (const Primitive& load : loads)
+      args.emplace_back(graph.compute(*edge.from, "part", load, {&passed, 1}));
   }
 }
 
@@ -68,14 +70,20 @@ void load_before_joins(Rewriter& body) {
 
   bool has_changed = false;
   for (const auto& [join, param] : candidates) {
-    const auto loads = std::ranges::count_if(join->statements, [&, whole = param](const Statement& statement) {
-      return load_from(body.terms, statement, whole) != nullptr;
-    });
-    if (loads == 0 || std::cmp_not_equal(loads, uses.at(param)) || !body.s.gate.allow(Rule::split_parameter)) continue;
-    load_at_uses(graph, *join, static_cast<size_t>(std::ranges::find(join->params, param) - join->params.begin()));
-    body.note(Rule::split_parameter, *join, join->origin, [&, cont = join->cont, whole = param](trace::Phrasebook& words) {
-      return words.say("{0} only loads from {1}, so its uses do that instead, and need not allocate it.", cont, whole);
-    });
+    const auto loads =
+        std::ranges::count_if(join->statements, [&, whole = param](const Statement& statement) {
+          return load_from(body.terms, statement, whole) != nullptr;
+        });
+    if (loads == 0 || std::cmp_not_equal(loads, uses.at(param)) || !body.s.gate.allow(Rule::split_parameter))
+      continue;
+    load_at_uses(graph, *join,
+                 static_cast<size_t>(std::ranges::find(join->params, param) - join->params.begin()));
+    body.note(Rule::split_parameter, *join, join->origin,
+              [&, cont = join->cont, whole = param](trace::Phrasebook& words) {
+                return words.say(
+                    "{0} only loads from {1}, so its uses do that instead, and need not allocate it.", cont,
+                    whole);
+              });
     has_changed = true;
   }
   if (has_changed) graph.survey();

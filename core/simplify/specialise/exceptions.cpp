@@ -1,7 +1,8 @@
 // A handler that calls can reach must stay an exception handler, but a raise in its own function can go past
 // it.
 //
-//   raise e to h  where catch h (x) = body    becomes    pop h, jump k (e)  where k (x) = body, h (x) = jump k (x)
+//   raise e to h  where catch h (x) = body    becomes    pop h, jump k (e)  where k (x) = body, h (x) = jump
+//   k (x)
 #include <tsl/robin_set.h>
 
 #include "simplify/specialise/rewriter.h"
@@ -33,7 +34,8 @@ void raise_as_jump(Rewriter& body) {
   }
   tsl::robin_set<uint32_t, MixedHash> allocated;
   for (const Node* node : graph.nodes()) {
-    for (const Statement& statement : node->statements) allocated.insert(allocated_by(body.terms, statement).index);
+    for (const Statement& statement : node->statements)
+      allocated.insert(allocated_by(body.terms, statement).index);
   }
   std::vector<std::pair<Node*, std::vector<Edge>>> raises;
   for (Node* node : graph.nodes()) {
@@ -52,13 +54,14 @@ void raise_as_jump(Rewriter& body) {
       exit.target = caught.cont;
       exit.trap.raise_kind = RaiseKind::regular;
     }
-    body.note(Rule::raise_as_jump, caught, edges[0].from->ending.origin,
-              [&, cont = handler->cont](trace::Phrasebook& words) {
-                return words.say(
-                    "This raise is caught by {0} in the same function, so it jumps to {1}, where the exception "
-                    "is known and may need no allocating.",
-                    cont, caught.cont);
-              });
+    body.note(
+        Rule::raise_as_jump, caught, edges[0].from->ending.origin,
+        [&, cont = handler->cont](trace::Phrasebook& words) {
+          return words.say(
+              "This raise is caught by {0} in the same function, so it jumps to {1}, where the exception "
+              "is known and may need no allocating.",
+              cont, caught.cont);
+        });
   }
   if (!raises.empty()) graph.survey();
 }

@@ -175,8 +175,8 @@ auto FlowGraph::finish() -> Body {
     for (Statement& statement : node->statements) {
       if (const ContId cont = bound_by(terms, statement)) statement = binder_of(terms, *find(cont));
     }
-    node->expr =
-        terms.add(Expr{terms.list(node->statements), terminator_of(terms, node->ending), node->ending.origin});
+    node->expr = terms.add(
+        Expr{terms.list(node->statements), terminator_of(terms, node->ending), node->ending.origin});
   }
   Body body{.params = terms.list(entry().params),
             .my_closure = my_closure,

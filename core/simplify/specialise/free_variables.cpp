@@ -47,7 +47,8 @@ class CaptureUnboxer {
   CaptureUnboxer(Rewriter& body, const Uses& uses, const Node& node, const LetClosures& let)
       : terms_(body.terms), set_(terms_[let.set]), function_(terms_[set_.functions].front()) {
     for (const Capture& capture : terms_[set_.captures]) {
-      const auto made = capture.value.is_var() ? uses.allocations.find(capture.value.var()) : uses.allocations.end();
+      const auto made =
+          capture.value.is_var() ? uses.allocations.find(capture.value.var()) : uses.allocations.end();
       if (made == uses.allocations.end() || made->second.first != &node || uses.counts.at(made->first) != 1)
         continue;
       // A slot holds only values.
@@ -128,7 +129,8 @@ class CaptureUnboxer {
   };
 
   auto candidate_in(ValueSlotId slot) -> Candidate* {
-    const auto found = std::ranges::find_if(candidates_, [&](const Candidate& one) { return one.capture.slot == slot; });
+    const auto found =
+        std::ranges::find_if(candidates_, [&](const Candidate& one) { return one.capture.slot == slot; });
     return found == candidates_.end() ? nullptr : &*found;
   }
   auto holder_of(Simple operand) -> Candidate* {
@@ -176,8 +178,8 @@ class CaptureUnboxer {
 void unbox_free_variables(Rewriter& body) {
   Simplifier& s = body.s;
   const auto makes_closure = [](const Node* node) {
-    return std::ranges::any_of(node->statements,
-                               [](const Statement& let) { return std::holds_alternative<LetClosures>(let.form); });
+    return std::ranges::any_of(
+        node->statements, [](const Statement& let) { return std::holds_alternative<LetClosures>(let.form); });
   };
   if (!s.gate.enables(Rule::unbox_free_variables) || std::ranges::none_of(body.graph.nodes(), makes_closure))
     return;

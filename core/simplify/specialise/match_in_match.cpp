@@ -93,7 +93,9 @@ class Replay {
     const auto found = std::ranges::find(types_, operand, &std::pair<Simple, Type>::first);
     return found != types_.end() ? found->second : operand;
   }
-  auto truth(std::optional<bool> answer) const -> Type { return answer ? Type(terms_.naked(*answer)) : Type{}; }
+  auto truth(std::optional<bool> answer) const -> Type {
+    return answer ? Type(terms_.naked(*answer)) : Type{};
+  }
 
   auto result_of(const LetPrimitive& let) const -> Type {
     const auto args = terms_[let.args];
@@ -159,9 +161,10 @@ auto facts_of(Phrasebook& words, const Traversal& traversal, const JoinAnalysis&
   add("lifting cost", words.type("{0} of {1}", traversal.lifting_cost(), lifting_budget));
   add("replay history", list(replayed));
   add("must inline", list(traversal.must_inline));
-  add("specialisation cost", traversal.veto != nullptr
-                                 ? words.type("vetoed: {0}", traversal.veto)
-                                 : words.type("{0} of {1}", analysis.specialisation_cost, specialisation_threshold));
+  add("specialisation cost",
+      traversal.veto != nullptr
+          ? words.type("vetoed: {0}", traversal.veto)
+          : words.type("{0} of {1}", analysis.specialisation_cost, specialisation_threshold));
   facts.push_back({Section::join_analysis, words.atom(scrutinee),
                    words.each("{0* | }", analysis.values, [&](std::optional<int64_t> value) {
                      return value ? words.atom(*value) : words.atom("unknown");
@@ -172,7 +175,8 @@ auto facts_of(Phrasebook& words, const Traversal& traversal, const JoinAnalysis&
 auto objection(const Traversal& traversal, const JoinAnalysis& analysis) -> const char* {
   if (traversal.veto != nullptr) return traversal.veto;
   if (analysis.known + 1 < analysis.values.size()) return "more than one use leaves it undecided";
-  if (traversal.lifting_cost() > lifting_budget) return "lifting its continuations would add too many parameters";
+  if (traversal.lifting_cost() > lifting_budget)
+    return "lifting its continuations would add too many parameters";
   return analysis.specialisation_cost > specialisation_threshold ? "the copies would be too large" : nullptr;
 }
 
@@ -194,7 +198,8 @@ void weigh_match(Simplifier& s, const Switch& term) {
   std::vector<trace::Fact> facts;
   if (s.recorder != nullptr) facts = facts_of(s.recorder->words, *traversal, analysis, term.scrutinee);
   const trace::VersionId before = s.typing().version;
-  for (const trace::Fact& fact : facts) s.recorder->change(s.typing().version, fact.section, fact.key, fact.value);
+  for (const trace::Fact& fact : facts)
+    s.recorder->change(s.typing().version, fact.section, fact.key, fact.value);
   s.store.deciding = facts;
   s.step(Rule::weigh_match, s.block->row, s.block->origin, [&](Phrasebook& words) {
     const Atom verdict = against != nullptr ? words.say("but it is not copied: {0}", against)

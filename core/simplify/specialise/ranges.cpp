@@ -69,7 +69,8 @@ auto RangeProver::add_number(const Node& home, Kind kind) -> NumberId {
 auto RangeProver::written_term(Simple operand) -> Term {
   if (operand.is_const()) return {zero, terms_.value_of(operand)};
   const auto found = operand.is_var() ? terms_by_name_.find(operand.var()) : terms_by_name_.end();
-  return found != terms_by_name_.end() ? found->second : Term{add_number(*graph_.nodes().back(), Kind::value)};
+  return found != terms_by_name_.end() ? found->second
+                                       : Term{add_number(*graph_.nodes().back(), Kind::value)};
 }
 
 // What can be unfolded where it is defined is unfolded once and for all, so that facts about it are about
@@ -77,7 +78,8 @@ auto RangeProver::written_term(Simple operand) -> Term {
 auto RangeProver::term_of(Simple operand) -> Term {
   const Term written = written_term(operand);
   Number& number = numbers_[written.base];
-  if (number.definition != nullptr && unfolding_ < deepest_unfolding && !std::exchange(number.was_unfolded, true)) {
+  if (number.definition != nullptr && unfolding_ < deepest_unfolding &&
+      !std::exchange(number.was_unfolded, true)) {
     Facts hypotheses = std::exchange(hypotheses_, {});
     const int32_t fuel = std::exchange(fuel_, steps_per_unfolding);
     ++unfolding_;
@@ -95,8 +97,8 @@ void RangeProver::define(const Node& node, const LetPrimitive& let) {
   const auto args = terms_[let.args];
   const auto bits = [&](Kind kind) { return integer_bits(kind, terms_.width()); };
   if (is_integer_test(primitive)) tests_[let.var] = &let;
-  const bool converts = op == Op::convert_number && primitive.kind != Kind::float64 &&
-                        result_kind(primitive) != Kind::float64;
+  const bool converts =
+      op == Op::convert_number && primitive.kind != Kind::float64 && result_kind(primitive) != Kind::float64;
   if (op == Op::tag_imm || op == Op::untag_imm ||
       (converts && bits(primitive.kind) <= bits(result_kind(primitive)))) {
     const Term same = written_term(args[0]);
@@ -111,8 +113,9 @@ void RangeProver::define(const Node& node, const LetPrimitive& let) {
     return;
   }
   // A length never changes, so it is as old as what has it.
-  const Node& home = !is_length ? node : args[0].is_var() ? *numbers_[written_term(args[0]).base].home
-                                                          : *graph_.nodes().front();
+  const Node& home = !is_length         ? node
+                     : args[0].is_var() ? *numbers_[written_term(args[0]).base].home
+                                        : *graph_.nodes().front();
   const NumberId id = add_number(home, result_kind(primitive));
   terms_by_name_[let.var] = {id};
   Number& number = numbers_[id];
@@ -160,7 +163,8 @@ auto RangeProver::facts_at(const Node& node) -> Facts {
   const Node* at = &node;
   for (uint32_t steps = 0; at != nullptr && steps < furthest_dominator; ++steps) {
     const auto is_entry = [&](const Edge& edge) { return edge.from->order < at->order; };
-    if (std::ranges::count_if(at->incoming, is_entry) == 1) add_facts(*std::ranges::find_if(at->incoming, is_entry), facts);
+    if (std::ranges::count_if(at->incoming, is_entry) == 1)
+      add_facts(*std::ranges::find_if(at->incoming, is_entry), facts);
     at = dominators_[at->order];
   }
   for (const Fact& hypothesis : hypotheses_) {
@@ -325,7 +329,8 @@ auto RangeProver::decide(const LetPrimitive& comparison, const Node& node) -> st
     const auto says_so = [&](const Fact& fact) {
       return fact.only_differs && fact.lesser == a && fact.greater == b;
     };
-    if (std::ranges::none_of(facts_of(place), says_so) && !prove(a + 1, b, place) && !prove(b + 1, a, place)) return std::nullopt;
+    if (std::ranges::none_of(facts_of(place), says_so) && !prove(a + 1, b, place) && !prove(b + 1, a, place))
+      return std::nullopt;
     return op == Op::int_ne || op == Op::phys_ne;
   }
   if (op == Op::int_gt || op == Op::int_ge) std::swap(a, b);

@@ -73,7 +73,7 @@ class RangeProver {
   tsl::robin_map<VarId, Term> terms_by_name_;
   tsl::robin_map<VarId, const LetPrimitive*> tests_;
   tsl::robin_map<uint64_t, std::pair<Primitive, NumberId>, MixedHash> lengths_;  // By what has that length.
-  std::vector<const Node*> dominators_;  // The nearest, by node.
+  std::vector<const Node*> dominators_;                                          // The nearest, by node.
   Facts hypotheses_;
   int32_t fuel_ = 0;
   uint32_t unfolding_ = 0;

@@ -32,7 +32,9 @@ auto called_parameters(Simplifier& s, CodeId id, uint32_t depth = 0) -> uint64_t
 
   uses[id] = {};
   std::vector<uint64_t> owners(body.variables.size);
-  const auto owner_of = [&](Simple simple) { return simple.is_var() ? owners[terms[simple.var()].local] : 0; };
+  const auto owner_of = [&](Simple simple) {
+    return simple.is_var() ? owners[terms[simple.var()].local] : 0;
+  };
   for (uint32_t i = 0; i < body.params.size; ++i) owners[terms[terms[body.params][i]].local] = bit(i);
   uint64_t called = 0;
   for_each_expr(terms, body.expr, [&](const Expr& expr) {
@@ -56,9 +58,8 @@ auto called_parameters(Simplifier& s, CodeId id, uint32_t depth = 0) -> uint64_t
 }
 
 auto recursive_group(Simplifier& s, CodeId root) -> CallGroup {
-  return {s, root, "_specialised", [](CallGroup::Member&, const Node& call) {
-            return call.ending.call.is_recursive;
-          }};
+  return {s, root, "_specialised",
+          [](CallGroup::Member&, const Node& call) { return call.ending.call.is_recursive; }};
 }
 
 // For each parameter of each member, the root's parameter that it always equals, as a bit.
@@ -104,7 +105,8 @@ struct Knowns {
 };
 
 auto knowns_of(Simplifier& s, const Apply& apply, uint64_t positions, bool is_asked_for) -> Knowns {
-  Knowns knowns{.types = std::vector<Type>(apply.args.size), .key = fmt::format("known {}", apply.code.index)};
+  Knowns knowns{.types = std::vector<Type>(apply.args.size),
+                .key = fmt::format("known {}", apply.code.index)};
   for (uint32_t i = 0; i < apply.args.size; ++i) {
     const Simple arg = s.terms[apply.args][i];
     if ((positions & bit(i)) == 0) continue;
@@ -122,11 +124,12 @@ auto knowns_of(Simplifier& s, const Apply& apply, uint64_t positions, bool is_as
 auto indirect_calls_in(const Terms& terms, const CallGroup& group, bool of_copies) -> int64_t {
   int64_t count = 0;
   for (const CallGroup::Member& member : group.members) {
-    for_each_expr(terms, terms[of_copies ? member.graph.code : member.original].body.expr, [&](const Expr& expr) {
-      const auto* apply = std::get_if<Apply>(&expr.terminator);
-      count += apply != nullptr &&
-               (apply->kind == CallKind::known_arity || apply->kind == CallKind::unknown_arity);
-    });
+    for_each_expr(terms, terms[of_copies ? member.graph.code : member.original].body.expr,
+                  [&](const Expr& expr) {
+                    const auto* apply = std::get_if<Apply>(&expr.terminator);
+                    count += apply != nullptr &&
+                             (apply->kind == CallKind::known_arity || apply->kind == CallKind::unknown_arity);
+                  });
   }
   return count;
 }
@@ -137,8 +140,8 @@ void derive(Simplifier& s, CallGroup& group, const Knowns& knowns) {
     std::vector<Type> types;
     for (const VarId param : member.graph.entry().params) {
       const uint64_t source = sources.at(param);
-      types.push_back(std::has_single_bit(source) ? knowns.types[static_cast<size_t>(std::countr_zero(source))]
-                                                  : Type{});
+      types.push_back(
+          std::has_single_bit(source) ? knowns.types[static_cast<size_t>(std::countr_zero(source))] : Type{});
     }
     s.specialisations->derived[member.graph.code].parameter_types = std::move(types);
   }
@@ -200,8 +203,8 @@ auto specialise_function(Simplifier& s, Apply& apply) -> bool {
   if (!state.by_call.contains(knowns.key)) group.emplace(recursive_group(s, original));
   if (group && !is_asked_for && group->size() > largest_unasked_copy) {
     return refuse(s, [&](Phrasebook& words) {
-      return words.say("{0} is not specialised: the copy would have size {1}, and the limit is {2}.", original,
-                       group->size(), largest_unasked_copy);
+      return words.say("{0} is not specialised: the copy would have size {1}, and the limit is {2}.",
+                       original, group->size(), largest_unasked_copy);
     });
   }
   if (!s.gate.allow(Rule::specialise_function)) return false;
@@ -212,9 +215,11 @@ auto specialise_function(Simplifier& s, Apply& apply) -> bool {
   s.redraw_terminator(*s.block, apply);
   s.step(Rule::specialise_function, s.block->row, s.block->origin, [&](Phrasebook& words) {
     const auto args = arguments_at(s.terms, apply, knowns.positions);
-    if (!group) return words.say("{0} has been specialised to {1} before, as {2}.", original, args, apply.code);
+    if (!group)
+      return words.say("{0} has been specialised to {1} before, as {2}.", original, args, apply.code);
     return words.say(
-        "{0} never changes {1}, so the call goes to {2}, a copy that knows it. For a size of {3}, that leaves "
+        "{0} never changes {1}, so the call goes to {2}, a copy that knows it. For a size of {3}, that "
+        "leaves "
         "{4} of its {5}.",
         original, args, apply.code, group->size(), indirect_calls_in(s.terms, *group, true),
         words.count(indirect_calls_in(s.terms, *group, false), "indirect call"));

@@ -14,7 +14,8 @@ auto fingerprint_of(const Terms& terms, const Statement& statement) -> Fingerpri
   Fingerprint print{statement.form.index()};
   for_each_operand(terms, statement, [&](Simple operand) { print.push_back(operand.bits()); });
   match(
-      statement.form, [](const auto&) {}, [&](const LetPrimitive& let) { print.push_back(let.primitive.key()); },
+      statement.form, [](const auto&) {},
+      [&](const LetPrimitive& let) { print.push_back(let.primitive.key()); },
       [&](const LetPhantom& let) { print.push_back(let.args.size); },
       [&](const LetClosures& let) { print.push_back(terms[terms[let.set].functions].front().code.index); },
       [&](const LetCont& let) {

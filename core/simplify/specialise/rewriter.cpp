@@ -15,7 +15,8 @@ void Rewriter::record_notes() {
   for (const Note& note : std::exchange(notes_, {})) {
     const trace::NodeId focus = note.focus ? recorder.tree.row_binding(recorder.words.atom(note.focus))
                                            : recorder.tree.terminator_of(recorder.rows_of(code));
-    recorder.step(note.rule, {.focus = focus, .origin = note.origin, .sentence = note.sentence, .code = code});
+    recorder.step(note.rule,
+                  {.focus = focus, .origin = note.origin, .sentence = note.sentence, .code = code});
   }
 }
 

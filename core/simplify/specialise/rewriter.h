@@ -9,7 +9,11 @@ namespace flambdascope::specialise {
 class Rewriter {
  public:
   Rewriter(Simplifier& simplifier, CodeId id, const Body& body)
-      : s(simplifier), terms(s.terms), code(id), graph(terms, body, FlowGraph::Names::same), shown_(body.expr) {}
+      : s(simplifier),
+        terms(s.terms),
+        code(id),
+        graph(terms, body, FlowGraph::Names::same),
+        shown_(body.expr) {}
 
   Simplifier& s;
   Terms& terms;

@@ -40,7 +40,8 @@ class Splitter {
   }
 
   auto name_of(Simple owner, const Primitive& part) const -> std::string {
-    const std::string name(owner.is_var() && terms_[owner.var()].name ? terms_[terms_[owner.var()].name] : "t");
+    const std::string name(owner.is_var() && terms_[owner.var()].name ? terms_[terms_[owner.var()].name]
+                                                                      : "t");
     if (part.op == Op::opaque) return part == exists_part ? name + "_exists" : name;
     return name_of_part(terms_, name, part);
   }
@@ -148,7 +149,8 @@ class Splitter {
     Node* last = &node;
     FlowGraph* callee = webs_.callee_of(node);
     if (ending.subject) ending.subject = whole_in(node, ending.subject);
-    pass(graph, node, last, ending.args, callee != nullptr ? webs_.receivers_of(callee->entry()) : Webs::Receivers{});
+    pass(graph, node, last, ending.args,
+         callee != nullptr ? webs_.receivers_of(callee->entry()) : Webs::Receivers{});
     for (Exit& exit : ending.exits) pass(graph, node, last, exit.args, webs_.receivers_of(graph, exit));
     last->ending = std::move(ending);
   }
@@ -156,8 +158,8 @@ class Splitter {
   // Arguments
 
   // The shape must be certain.
-  auto load_piece(FlowGraph& graph, Node& node, const Source& source, const Shape& shape, const Primitive& part)
-      -> Simple {
+  auto load_piece(FlowGraph& graph, Node& node, const Source& source, const Shape& shape,
+                  const Primitive& part) -> Simple {
     const Simple whole = whole_in(*source.node, source.simple);
     const Simple nothing = terms_.constant(kind_of_part(part), 0);
     if (shape.has_integers) {
@@ -199,13 +201,15 @@ class Splitter {
       Node& arm = graph.add_within(parent, "case");
       std::vector<Simple> args;
       for (const Primitive& part : parts) args.push_back(load_piece(graph, arm, source, certain, part));
-      for (const Statement& load : arm.statements) declare_field(std::get<LetPrimitive>(load.form), discriminant, receiver);
+      for (const Statement& load : arm.statements)
+        declare_field(std::get<LetPrimitive>(load.form), discriminant, receiver);
       arm.jump_to(rest.cont, std::move(args));
       return Exit{.target = arm.cont, .discriminant = discriminant};
     };
     Node& blocks = graph.add_within(node, "block");
     std::vector<Exit> arms;
-    for (const uint32_t at : shape.constructors) arms.push_back(arm_for(blocks, {{at}}, webs_.discriminant_of(at)));
+    for (const uint32_t at : shape.constructors)
+      arms.push_back(arm_for(blocks, {{at}}, webs_.discriminant_of(at)));
     blocks.branch(graph.compute(blocks, "t", constructor_part, {&whole, 1}), std::move(arms));
     arms = {{blocks.cont}};
     if (shape.has_integers) arms.push_back(arm_for(node, {.has_integers = true}, 1));
@@ -304,7 +308,9 @@ class Splitter {
   }
 
   void rebuild(const Value& value, Node& site, VarId whole) {
-    const auto prepend = [&](const Statement& first) { site.statements.insert(site.statements.begin(), first); };
+    const auto prepend = [&](const Statement& first) {
+      site.statements.insert(site.statements.begin(), first);
+    };
     if (value.sort == Sort::allocation) return prepend(delayed(value, whole));
     if (!value.may_exist && !value.shape.has_integers && value.unbuilt.size() == 1)
       return prepend(allocation_of(value, value.unbuilt[0], whole, origin_of(value.unbuilt[0], site)));

@@ -288,7 +288,9 @@ class Planner {
 
 }  // namespace
 
-auto kind_of_part(const Primitive& part) -> Kind { return part.op == Op::opaque ? part.kind : result_kind(part); }
+auto kind_of_part(const Primitive& part) -> Kind {
+  return part.op == Op::opaque ? part.kind : result_kind(part);
+}
 
 auto constant_part(const Webs& webs, const Value& value, const Primitive& part) -> Simple {
   Terms& terms = webs.terms;
@@ -301,7 +303,8 @@ auto constant_part(const Webs& webs, const Value& value, const Primitive& part) 
     return shape.has_integers ? Simple{} : nothing;
   }
   if (part == constructor_part)
-    return shape.constructors.size() == 1 ? terms.naked(webs.discriminant_of(shape.constructors[0])) : Simple{};
+    return shape.constructors.size() == 1 ? terms.naked(webs.discriminant_of(shape.constructors[0]))
+                                          : Simple{};
   const auto has_it = [&](uint32_t at) { return webs.constructors[at].find(part).has_value(); };
   return std::ranges::any_of(shape.constructors, has_it) ? Simple{} : nothing;
 }

@@ -30,12 +30,15 @@ auto matched_argument(const Terms& terms, const Apply& apply) -> Simple {
   return {};
 }
 
-auto is_new_block(Simplifier& s, Simple arg) -> bool { return arg.is_var() && s.variables.get(arg.var()).is_new_block; }
+auto is_new_block(Simplifier& s, Simple arg) -> bool {
+  return arg.is_var() && s.variables.get(arg.var()).is_new_block;
+}
 
 auto unroll(Simplifier& s, const Apply& apply, const Context& context, const char* sentence, int32_t size)
     -> std::optional<Cursor> {
   if (!s.gate.allow(Rule::unroll_on_structure)) return std::nullopt;
-  const trace::Atom why = s.recorder != nullptr ? s.recorder->words.say(sentence, apply.code, size) : trace::Atom{};
+  const trace::Atom why =
+      s.recorder != nullptr ? s.recorder->words.say(sentence, apply.code, size) : trace::Atom{};
   return inline_call(s, apply, context, Rule::unroll_on_structure, why);
 }
 
@@ -44,8 +47,9 @@ auto unroll(Simplifier& s, const Apply& apply, const Context& context, const cha
 auto unroll_on_structure(Simplifier& s, const Apply& apply) -> std::optional<Cursor> {
   Specialisations& state = *s.specialisations;
   const Code& code = s.terms[apply.code];
-  if (!state.is_on || !s.gate.enables(Rule::unroll_on_structure) || code.verdict != InliningVerdict::recursive ||
-      s.open_code.contains(apply.code) || apply.inlined != InlineAttribute{}) {
+  if (!state.is_on || !s.gate.enables(Rule::unroll_on_structure) ||
+      code.verdict != InliningVerdict::recursive || s.open_code.contains(apply.code) ||
+      apply.inlined != InlineAttribute{}) {
     return std::nullopt;
   }
   const Simple matched = matched_argument(s.terms, apply);
@@ -56,8 +60,9 @@ auto unroll_on_structure(Simplifier& s, const Apply& apply) -> std::optional<Cur
     if (state.unrolls_left < 0) return std::nullopt;
     return unroll(s, apply, context_inside(s, apply, 0), "{0} is given a known part of the structure.", 0);
   }
-  if (!is_new_block(s, matched) || s.context().inlining != Context::Inlining::allowed || state.open_functors > 0 ||
-      code.body.size > s.options.inlining.large_function_size || !s.gate.allow(Rule::try_inlining)) {
+  if (!is_new_block(s, matched) || s.context().inlining != Context::Inlining::allowed ||
+      state.open_functors > 0 || code.body.size > s.options.inlining.large_function_size ||
+      !s.gate.allow(Rule::try_inlining)) {
     return std::nullopt;
   }
 
@@ -74,10 +79,11 @@ auto unroll_on_structure(Simplifier& s, const Apply& apply) -> std::optional<Cur
     return std::nullopt;
   }
   state.unrolls_left = most_unrolled_calls;
-  return unroll(s, apply, context,
-                "In the trial no recursive call of {0} was left, at a size of {1}, so it is unrolled and needs no "
-                "structure.",
-                size);
+  return unroll(
+      s, apply, context,
+      "In the trial no recursive call of {0} was left, at a size of {1}, so it is unrolled and needs no "
+      "structure.",
+      size);
 }
 
 }  // namespace flambdascope

@@ -94,7 +94,8 @@ class ClosureUnboxer {
     const Simple closure = std::exchange(entry.ending.subject, {});
     for (const ValueSlotId slot : slots_) {
       const Primitive projection{.op = Op::project_value_slot, .index = slot.index, .from = root_slot_};
-      const VarId capture = workers_.wrapper.compute(entry, terms_[terms_[slot].name], projection, {&closure, 1});
+      const VarId capture =
+          workers_.wrapper.compute(entry, terms_[terms_[slot].name], projection, {&closure, 1});
       entry.ending.args.emplace_back(capture);
       if (const auto position = known.constructor.find(projection))
         workers_.knowledge.set(capture, known.parts[*position]);

@@ -24,18 +24,20 @@ void note_parameter(Rewriter& body, const Value& value) {
   body.note(Rule::split_parameter, *value.home, value.home->origin, [&](Phrasebook& words) {
     std::vector<trace::Atom> sites;
     for (const Node* site : value.sites) sites.push_back(words.atom(site->cont));
-    const trace::Atom fate =
-        sites.empty() ? words.say("so it is never allocated here")
-                      : words.say("and it is allocated only on the way through {0}", words.join("{0* or }", sites));
-    return words.say("Whatever reaches {0} as {1} is built in a known way, so its parts are passed instead, {2}.",
-                     value.home->cont, value.var, fate);
+    const trace::Atom fate = sites.empty() ? words.say("so it is never allocated here")
+                                           : words.say("and it is allocated only on the way through {0}",
+                                                       words.join("{0* or }", sites));
+    return words.say(
+        "Whatever reaches {0} as {1} is built in a known way, so its parts are passed instead, {2}.",
+        value.home->cont, value.var, fate);
   });
 }
 
 void note_delay(Rewriter& body, const Value& value) {
   body.note(Rule::delay_allocation, *value.sites[0], value.allocation.origin, [&](Phrasebook& words) {
-    return words.say("{0} is not needed on every path, so it is allocated only in {1}.", value.var,
-                     words.each("{0* or }", value.sites, [&](const Node* site) { return words.atom(site->cont); }));
+    return words.say(
+        "{0} is not needed on every path, so it is allocated only in {1}.", value.var,
+        words.each("{0* or }", value.sites, [&](const Node* site) { return words.atom(site->cont); }));
   });
 }
 

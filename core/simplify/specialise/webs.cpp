@@ -116,8 +116,8 @@ void Webs::add_values(FlowGraph& graph) {
     const Receivers results = callee != nullptr ? results_of(*callee) : Receivers{};
     for (size_t i = node->is_exception_handler ? 1 : 0; i < node->params.size(); ++i) {
       const VarId param = node->params[i];
-      const bool is_out_of_sight = is_return ? results.empty() || results[i] == nullptr
-                                             : !node->cont && !graph.code;
+      const bool is_out_of_sight =
+          is_return ? results.empty() || results[i] == nullptr : !node->cont && !graph.code;
       if (terms[param].kind != Kind::value || is_out_of_sight) continue;
       Value& value = add({.sort = is_return ? Value::Sort::call_result : Value::Sort::parameter,
                           .var = param,
@@ -180,8 +180,8 @@ void Webs::pass(Node& node, std::span<const Simple> args, const Receivers& recei
     if (receiver != nullptr) receiver->sources.push_back({args[i], value, &node});
     if (value == nullptr) continue;
     const bool has_parts = !value->shape.is_unknown;
-    receiver != nullptr && has_parts ? value->flows.push_back({&node, receiver, is_on_raise})
-                                     : value->escapes.push_back(&node);
+    receiver != nullptr&& has_parts ? value->flows.push_back({&node, receiver, is_on_raise})
+                                    : value->escapes.push_back(&node);
   }
 }
 
@@ -217,7 +217,8 @@ auto Webs::shape_of(SubkindId id) -> Shape {
       subkind.blocks.size > most_constructors_in_a_shape) {
     return certain;
   }
-  Shape shape{.has_integers = subkind.count > 0, .only_integer = subkind.count == 1 ? terms.tagged(0) : Simple{}};
+  Shape shape{.has_integers = subkind.count > 0,
+              .only_integer = subkind.count == 1 ? terms.tagged(0) : Simple{}};
   for (const BlockSubkind& block : terms[subkind.blocks])
     shape.constructors.push_back(intern(block_constructor(block.tag, Kind::value, block.fields.size)));
   return shape;
@@ -229,7 +230,8 @@ auto Webs::shape_of_whole(const Source& source, const Value& receiver) -> Shape 
   if (shape.is_certain()) return shape;
   if (source.value != nullptr && source.value->declared.is_certain()) return source.value->declared;
   const bool enters_loop = receiver.sort == Value::Sort::parameter && receiver.home->is_loop &&
-                           source.node->order < receiver.home->order && !receiver.declared.constructors.empty();
+                           source.node->order < receiver.home->order &&
+                           !receiver.declared.constructors.empty();
   return receiver.declared.is_certain() || enters_loop ? receiver.declared : Shape{.is_unknown = true};
 }
 
@@ -247,7 +249,9 @@ void Webs::widen(Shape& shape, const Shape& more) const {
       for (const uint32_t other : shape.constructors) {
         const Constructor& first = constructors[one];
         const Constructor& second = constructors[other];
-        const bool differ = first.is_closure() ? second.is_closure() : first.is_block() && second.is_block() && first.tag() != second.tag();
+        const bool differ = first.is_closure()
+                                ? second.is_closure()
+                                : first.is_block() && second.is_block() && first.tag() != second.tag();
         is_lost = is_lost || (one != other && !differ);
       }
     }

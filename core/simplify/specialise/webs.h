@@ -15,9 +15,7 @@ struct Shape {
   bool is_unknown = false;
 
   // Its parts can be loaded without a test.
-  auto is_certain() const -> bool {
-    return !is_unknown && constructors.size() + (has_integers ? 1 : 0) == 1;
-  }
+  auto is_certain() const -> bool { return !is_unknown && constructors.size() + (has_integers ? 1 : 0) == 1; }
   auto operator==(const Shape&) const -> bool = default;
 };
 

@@ -30,7 +30,8 @@ struct Row {
 
 const Options classic{.level = Level::classic};
 const Options max{.level = Level::max};
-constexpr const char* match_in_match = "let f c x g = match (if c then Some x else None) with Some y -> g y | None -> g 0";
+constexpr const char* match_in_match =
+    "let f c x g = match (if c then Some x else None) with Some y -> g y | None -> g 0";
 
 // clang-format off
 const auto rows = std::to_array<Row>({

@@ -52,7 +52,8 @@ TEST(Omax, AllocatesAQuarterOfWhatTheBestPeerDoesInLittleMoreCode) {
     const Program program = read_program(read_test_program_file(name + ".ml").value());
     double words[2] = {};
     for (const int is_max : {0, 1}) {
-      const Compilation result = shared_compiler().compile(program, {.level = is_max ? Level::max : Level::o3});
+      const Compilation result =
+          shared_compiler().compile(program, {.level = is_max ? Level::max : Level::o3});
       words[is_max] = static_cast<double>(run_capturing(result, RunStage::simplified).result.counts.words);
       sizes[is_max] += size_of_unit(result.terms, result.units[0].simplified);
     }
@@ -96,8 +97,9 @@ TEST(Omax, AnExceptionThatIsCaughtInItsOwnFunctionIsNotAllocated) {
 }
 
 TEST(Omax, EachRuleWorksAloneAtO3) {
-  const std::string source = "let f a = Array.fold_left ( +. ) 0. a\n"
-                             "let () = print_float ((f [@inlined never]) (Array.make 1000 1.))";
+  const std::string source =
+      "let f a = Array.fold_left ( +. ) 0. a\n"
+      "let () = print_float ((f [@inlined never]) (Array.make 1000 1.))";
   const Options alone{.enabled = RuleSet().set(static_cast<size_t>(Rule::split_parameter))};
   EXPECT_GT(run(source, {}).result.counts.words, 3000U);
   EXPECT_LT(run(source, alone).result.counts.words, 1100U);
@@ -139,8 +141,10 @@ TEST(Omax, TailCallsStayTailCalls) {
 
 TEST(Omax, TheSpecialiseAttributesAreHonoured) {
   const auto copies = [](const std::string& attribute, const std::string& call) {
-    return firings(compile("let" + attribute + " rec go f k n = if n = 0 then k else f (go f k (n - 1))\n"
-                           "let g h n = " + call),
+    return firings(compile("let" + attribute +
+                           " rec go f k n = if n = 0 then k else f (go f k (n - 1))\n"
+                           "let g h n = " +
+                           call),
                    Rule::specialise_function);
   };
   EXPECT_EQ(copies("", "go succ 0 n"), 1U);
@@ -166,7 +170,9 @@ TEST(Omax, SpecialisingEndsWhereEachCopyAsksForAnother) {
   EXPECT_EQ(run(R"(
     let rec grow f n = if n = 0 then f 0 else f n + wrap f n
     and wrap f n = List.length (List.map (fun m -> grow (fun x -> f x + m) (m - 1)) [n; n / 2 + 1])
-    let () = print_int (grow succ 1))").out, "4");
+    let () = print_int (grow succ 1))")
+                .out,
+            "4");
 }
 
 struct RangeCase {
@@ -179,7 +185,9 @@ TEST(Ranges, ABoundsCheckGoesOnlyIfItCannotFail) {
            {"for i = 0 to Array.length a - 1 do a.(i) <- 0 done", false},
            {"for i = Array.length a - 1 downto 0 do a.(i) <- 0 done", false},
            {"for i = 1 to Array.length a - 2 do a.(i) <- a.(i - 1) + a.(i + 1) done", false},
-           {"for i = 0 to Array.length a - 1 do for j = i + 1 to Array.length a - 1 do a.(i) <- a.(j) done done", false},
+           {"for i = 0 to Array.length a - 1 do for j = i + 1 to Array.length a - 1 do a.(i) <- a.(j) done "
+            "done",
+            false},
            {"let i = ref 0 in while !i < Array.length a do a.(!i) <- 0; incr i done", false},
            {"if n >= 0 && n < Array.length a then a.(n) <- 0", false},
            {"if n >= 0 then a.(n mod Array.length a) <- 0", false},

@@ -67,7 +67,8 @@ TEST_P(UnderSettings, AProgramPrintsTheSame) {
   for (const Level level : {Level::classic, Level::o1, Level::o2, Level::o3, Level::max}) {
     SCOPED_TRACE("-O" + std::string(level_name(level)));
     const Compilation whole = expect_right({.level = level});
-    if (is_sweep() || level == sampled || level == Level::max) expect_right_with_less({.level = level}, whole);
+    if (is_sweep() || level == sampled || level == Level::max)
+      expect_right_with_less({.level = level}, whole);
     if (!is_sweep()) continue;
     expect_right({.width = Width::bits32, .level = level});
     expect_right({.width = Width::js, .level = level});

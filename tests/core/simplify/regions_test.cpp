@@ -116,7 +116,8 @@ TEST(Regions, WhatOutlivesARegionIsAllocatedOutsideIt) {
                 "(region (apply sum/3 (region (catch (if (opaque 1) (exit 1) (exclave (exit 1)))"
                 " with (1) exclave (apply[L] upto/1 4)))))",
                 10);
-  expect_status(lists, "(region (apply sum/3 (apply[L] (function n/9 (exclave (apply[L] upto/1 n/9))) 4)))", 10);
+  expect_status(lists, "(region (apply sum/3 (apply[L] (function n/9 (exclave (apply[L] upto/1 n/9))) 4)))",
+                10);
   // The unit's own region never ends.
   expect_status(lists, "(let (l/9 = (apply[L] upto/1 4)) (seq (region 0) (apply sum/3 l/9)))", 10);
 }
