@@ -180,9 +180,11 @@ class FunctionPass {
           for_each_operand(s_.terms, statement, look);
       }
       for_each_operand(s_.terms, expr.terminator, look);
-      // Derived code calls its siblings with no closure.
-      const auto* apply = std::get_if<Apply>(&expr.terminator);
-      found = found || (apply != nullptr && set_names.empty() && s_.open_code.contains(apply->code));
+      if (const auto* apply = std::get_if<Apply>(&expr.terminator); apply != nullptr && apply->code) {
+        // Derived code calls its siblings with no closure, and may have taken over a mention of this set.
+        found = found || (set_names.empty() && s_.open_code.contains(apply->code)) ||
+                (!code_.loopified && s_.specialisations->derived.contains(apply->code));
+      }
     });
     return found;
   }

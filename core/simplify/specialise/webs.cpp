@@ -212,7 +212,7 @@ auto Webs::shape_of(const Pattern& pattern) -> Shape {
 
 auto Webs::shape_of(SubkindId id) -> Shape {
   const Subkind& subkind = terms[id];
-  const Shape certain = shape_of(knowledge.of_subkind(id));
+  Shape certain = shape_of(knowledge.of_subkind(id));
   if (!certain.is_unknown || subkind.form != Subkind::Form::variant ||
       subkind.blocks.size > most_constructors_in_a_shape) {
     return certain;
