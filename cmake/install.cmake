@@ -4,10 +4,10 @@
 set(FLAMBDASCOPE_PAGE "" CACHE FILEPATH "The built page, which `export` needs")
 
 install(TARGETS flambdascope DESTINATION bin)
-install(DIRECTORY ${driver_library} DESTINATION lib PATTERN ocamlrun EXCLUDE)
-install(PROGRAMS ${driver_library}/ocamlrun DESTINATION lib/flambdascope)
+install(DIRECTORY ${driver_library} DESTINATION lib PATTERN driver EXCLUDE)
+install(PROGRAMS ${driver_library}/driver DESTINATION lib/flambdascope)
 install(CODE "if(CMAKE_INSTALL_DO_STRIP)
-  execute_process(COMMAND \"${CMAKE_STRIP}\" \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/flambdascope/ocamlrun\")
+  execute_process(COMMAND \"${CMAKE_STRIP}\" \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/flambdascope/driver\")
 endif()")
 install(FILES docs/flambdascope.1 DESTINATION share/man/man1)
 install(FILES README.md ${notices} DESTINATION share/doc/flambdascope)

@@ -2,7 +2,10 @@
 
 set(OCAML_TREE ${PROJECT_BINARY_DIR}/ocaml CACHE PATH "A built OCaml 5.3 source tree")
 
-if(NOT EXISTS ${OCAML_TREE}/compilerlibs/ocamlcommon.cma)
+if(NOT EXISTS ${OCAML_TREE}/compilerlibs/ocamlcommon.cmxa)
+  if(NOT OCAML_TREE STREQUAL ${PROJECT_BINARY_DIR}/ocaml)
+    message(FATAL_ERROR "scripts/build_ocaml.sh has not built ${OCAML_TREE}. ./dev build passes a tree that it has.")
+  endif()
   fetch(ocaml ocaml/ocaml 5.3.0)
   message(STATUS "Building OCaml's front end in ${OCAML_TREE}")
   execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/build_ocaml.sh ${ocaml_SOURCE_DIR} ${OCAML_TREE}

@@ -51,7 +51,7 @@ target_link_options(ocaml_runtime PRIVATE -sMODULARIZE -sEXPORT_NAME=createOcaml
 add_ocaml_runtime(ocamlrun32 4)
 target_link_options(ocamlrun32 PRIVATE -sNODERAWFS -sEXIT_RUNTIME -sENVIRONMENT=node)
 
-# The runtime's module lies where the native build has ocamlrun.
+# The runtime's module lies beside the bytecode that it runs.
 set(installed_runtime ${PROJECT_BINARY_DIR}/lib/flambdascope/ocaml_runtime.wasm)
 add_custom_command(
   OUTPUT ${installed_runtime}

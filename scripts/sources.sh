@@ -57,7 +57,7 @@ fetch_sources() {
   source_package zlib zlib trixie 1.3.1
   source_package zstd libzstd trixie 1.5.7
 
-  once ocaml-5.3.0 quietly "Building OCaml's front end (about a minute)" \
+  once ocaml-5.3.0-native quietly "Building OCaml's front end (a few minutes)" \
     scripts/build_ocaml.sh "$cache/src/ocaml-5.3.0"
-  source_options+=("-DOCAML_TREE=$cache/ocaml-5.3.0")
+  source_options+=("-DOCAML_TREE=$cache/ocaml-5.3.0-native")
 }

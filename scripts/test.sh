@@ -96,7 +96,7 @@ sweep() {
 compare_with_testsuite() {
   local tests=$PWD/tests flambdascope=$PWD/build/native/bin/flambdascope
   build cli
-  (cd "${started_in:?}" && "$tests/testsuite/compare.sh" "$flambdascope" "$cache/ocaml-5.3.0" "$jobs" "$@")
+  (cd "${started_in:?}" && "$tests/testsuite/compare.sh" "$flambdascope" "$cache/ocaml-5.3.0-native" "$jobs" "$@")
 }
 
 fuzz() {

@@ -68,12 +68,11 @@ class Channel {
 using Channels = std::array<Channel, 3>;
 
 auto spawn(const std::string& folder, Channels& channels) -> pid_t {
-  std::string runtime = folder + "/ocamlrun";
-  std::string driver = folder + "/driver.byte";
+  std::string driver = folder + "/driver";
   std::string stdlib = folder + "/stdlib";
   // One domain, and a minor heap that a short program never fills.
   std::string parameters = "OCAMLRUNPARAM=d=1,s=1M";
-  const std::array<char*, 4> arguments = {runtime.data(), driver.data(), stdlib.data(), nullptr};
+  const std::array<char*, 3> arguments = {driver.data(), stdlib.data(), nullptr};
   const std::array<char*, 2> environment = {parameters.data(), nullptr};
 
   posix_spawn_file_actions_t actions;
@@ -83,9 +82,9 @@ auto spawn(const std::string& folder, Channels& channels) -> pid_t {
   }
   pid_t child = 0;
   const int error =
-      posix_spawn(&child, runtime.c_str(), &actions, nullptr, arguments.data(), environment.data());
+      posix_spawn(&child, driver.c_str(), &actions, nullptr, arguments.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) fail(runtime, error);
+  if (error != 0) fail(driver, error);
   for (Channel& channel : channels) channel.close_theirs();
   return child;
 }

@@ -21,7 +21,7 @@ let refuse source message =
   Reports.error source message;
   exit 0
 
-(* Allocation measures work alike on every machine, and real code needs some hundreds of words a byte. *)
+(* Allocation measures work whatever the speed of the machine, and real code needs some hundreds of words a byte. *)
 let work_limit (source : Source.t) = 50e6 +. (5000. *. float_of_int (String.length source.text))
 
 (* Checks the limits after each minor collection, until the function that it gives is called. *)

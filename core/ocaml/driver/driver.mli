@@ -1,4 +1,4 @@
-(** [driver.byte STDLIB] translates a program. It reads four fields for each file from standard input: the
+(** [driver STDLIB] translates a program. It reads four fields for each file from standard input: the
     unit's name, the file's name, [ml] or [mli], and the text. An interface comes before its implementation.
     It writes records until the first error:
 

@@ -31,9 +31,9 @@ TEST(ProcessFrontEnd, RefusesTypesThatDoubleByTheWorkThatTheyTake) {
   EXPECT_EQ(result.diagnostics.at(0).file, "m.ml");
 }
 
-TEST(ProcessFrontEnd, NamesAMissingRuntime) {
+TEST(ProcessFrontEnd, NamesAMissingDriver) {
   const auto result = translate(ProcessFrontEnd(installed_library_folder() + "/absent"), "");
-  EXPECT_THAT(result.diagnostics.at(0).message, HasSubstr("absent/ocamlrun: No such file"));
+  EXPECT_THAT(result.diagnostics.at(0).message, HasSubstr("absent/driver: No such file"));
 }
 
 TEST(ProcessFrontEnd, IgnoresTheUsersOCamlSettings) {
