@@ -58,8 +58,8 @@ class FrontEnd {
   auto translate(std::span<const SourceFile> files) -> FrontEndResult;
 
  protected:
-  // Runs `ocamlrun LIB/driver.byte LIB/stdlib` with `input` on its standard input, where LIB is the folder
-  // that the build leaves at lib/flambdascope. The driver reads the .cmi files there and writes no file.
+  // Runs the driver in lib/flambdascope, with `input` on its standard input. It reads the .cmi files there
+  // and writes no file.
   virtual auto run_driver(std::string_view input) -> DriverRun = 0;
 };
 

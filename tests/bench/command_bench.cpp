@@ -16,8 +16,7 @@ void evaluator_against_ocamlrun(Report& report, const Scratch& scratch) {
   double worst = 0;
   for (const std::string name : {"bdd", "boyer", "hamming", "nucleic", "sorts", "takc", "taku"}) {
     const std::string file = scratch.copy("testsuite/tests/misc/" + name + ".ml");
-    cost_of(
-        ocamlc({"-use-prims", primitives, file, "-o", file + ".byte"}));
+    cost_of(ocamlc({"-use-prims", primitives, file, "-o", file + ".byte"}));
     const double theirs = median_of(3, [&] { return cost_of({ocamlrun, file + ".byte"}).cpu_ms; });
     const double ours = median_of(
         3, [&] { return flambdascope({"run", file}).cpu_ms - flambdascope({"show", file}).cpu_ms; });
@@ -35,9 +34,7 @@ auto run() -> int {
   report.at_most(200, "  traced", flambdascope({"trace", "--step", "1", formats}).peak_mb, "MB");
   const std::string forty_lines = FLAMBDASCOPE_SOURCE_DIR "/tests/bench/forty_lines.ml";
   for (const std::string command : {"show", "run"}) {
-    const auto time = [&] {
-      return flambdascope({command, forty_lines}).wall_ms;
-    };
+    const auto time = [&] { return flambdascope({command, forty_lines}).wall_ms; };
     report.at_most(120, command + " on 40 lines, whole process", median_of(9, time), "ms");
   }
   evaluator_against_ocamlrun(report, scratch);
