@@ -96,14 +96,15 @@ void lift_out(Rewriter& body, Node& join) {
     for (Node* node : within(graph, *handler.node)) substitute(body.terms, *node, parameters);
     outside.insert(std::ranges::find(outside, join.cont, bound), binder_of(body.terms, *handler.node));
     body.note(Rule::lift_continuation, *handler.node, handler.node->origin, [&](Phrasebook& words) {
-      return words.say(handler.needs.empty() ? "{0} moves out of {1}, so that it is not copied with it."
-                                             : "{0} moves out of {1}, so that it is not copied with it, and is "
-                                               "passed what it needs from there: {2}.",
+      return words.say(handler.needs.empty()
+                           ? "{0} moves out of {1}, so that it is not copied with it."
+                           : "{0} moves out of {1}, so that it is not copied with it, and is "
+                             "passed what it needs from there: {2}.",
                        handler.node->cont, join.cont, handler.needs);
     });
   }
-  std::erase_if(join.statements, [&](const Statement& statement) { return static_cast<bool>(bound(statement)); });
-  join.parent->has_changed = true;
+  std::erase_if(join.statements,
+                [&](const Statement& statement) { return static_cast<bool>(bound(statement)); });
 }
 
 auto copy_handler(FlowGraph& graph, Node& join) -> Node& {
@@ -140,18 +141,20 @@ void specialise_continuations(Rewriter& body) {
     };
     // The upward pass may have done away with the switch, or with some uses.
     if (join->ending.sort != Ending::Sort::branch || join->incoming.size() < 2 ||
-        !std::ranges::all_of(join->statements, is_copyable) || !body.s.gate.allow(Rule::specialise_continuation)) {
+        !std::ranges::all_of(join->statements, is_copyable) ||
+        !body.s.gate.allow(Rule::specialise_continuation)) {
       continue;
     }
     lift_out(body, *join);
+    body.record_notes();
     for (const Edge& edge : join->incoming | std::views::drop(1)) {
       edge.from->ending.exits[edge.exit].target = copy_handler(graph, *join).cont;
-      edge.from->has_changed = true;
     }
     body.note(Rule::specialise_continuation, *join, join->ending.origin, [&](Phrasebook& words) {
       return words.say("Each of the {0} uses of {1} gets its own copy, which saves it a test.",
                        join->incoming.size(), join->cont);
     });
+    body.record_notes();
     graph.survey();
   }
 }

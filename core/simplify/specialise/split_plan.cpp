@@ -145,7 +145,7 @@ class Planner {
     settle(webs_.values, [&](Value& value) {
       const auto supplies = [&](const Source& source) {
         if (source.value != nullptr && source.value->is_split && !source.value->shape.is_unknown) return true;
-        return value.sort != Sort::call_result && webs_.shape_of_whole(source, value).is_certain();
+        return value.sort != Sort::call_result && !webs_.shape_of_whole(source, value).is_unknown;
       };
       return value.is_split && !std::ranges::all_of(value.sources, supplies) &&
              std::exchange(value.is_split, false);
@@ -207,7 +207,7 @@ class Planner {
     // Nothing can tell a copy of a number from the original.
     const bool is_copied = is_fresh && known->constructor.is_box();
     value.is_fresh |= is_copied || (is_fresh && !value.is_rebuilt);
-    value.may_exist |= !is_copied && !shape.has_integers;
+    value.may_exist |= !is_copied && !shape.constructors.empty();
     return is_copied && include(value.unbuilt, shape.constructors);
   }
 
@@ -253,25 +253,16 @@ class Planner {
     return !std::ranges::all_of(split_, &Value::is_split);
   }
 
-  // Gives up the widest of them.
-  auto narrow(const Webs::Receivers& receivers) const -> bool {
+  // Gives up the widest of them if together they are too many.
+  auto narrow(const Webs::Receivers& receivers, size_t most) const -> bool {
     const auto width = [&](const Value* value) {
-      return value != nullptr && value->is_split ? parts_passed(webs_, *value).size() : 0;
+      return value != nullptr && value->is_split ? parts_passed(webs_, *value).size() : 1;
     };
+    size_t total = 0;
+    for (const Value* value : receivers) total += width(value);
+    if (total <= most) return false;
     Value* widest = std::ranges::max(receivers, {}, width);
     return width(widest) > 1 && std::exchange(widest->is_split, false);
-  }
-
-  auto kinds_passed(const Webs::Receivers& receivers, std::vector<Kind> old) const -> std::vector<Kind> {
-    std::vector<Kind> kinds;
-    for (size_t i = 0; i < old.size(); ++i) {
-      if (receivers[i] == nullptr || !receivers[i]->is_split) {
-        kinds.push_back(old[i]);
-        continue;
-      }
-      for (const Primitive& part : parts_passed(webs_, *receivers[i])) kinds.push_back(kind_of_part(part));
-    }
-    return kinds;
   }
 
   auto give_up_too_wide() -> bool {
@@ -284,12 +275,8 @@ class Planner {
     }
     for (FlowGraph* graph : webs_.graphs) {
       if (!graph->code) continue;
-      std::vector<Kind> params;
-      for (const VarId param : graph->entry().params) params.push_back(webs_.terms[param].kind);
-      const Webs::Receivers arguments = webs_.receivers_of(graph->entry());
-      if (!is_within_argument_limit(kinds_passed(arguments, params))) any |= narrow(arguments);
-      const Webs::Receivers results = webs_.results_of(*graph);
-      if (kinds_passed(results, graph->returns).size() > most_results) any |= narrow(results);
+      any |= narrow(webs_.receivers_of(graph->entry()), most_arguments);
+      any |= narrow(webs_.results_of(*graph), most_results);
     }
     return any;
   }
@@ -301,12 +288,8 @@ class Planner {
 
 }  // namespace
 
-auto kind_of_part(const Primitive& part) -> Kind { return part.op == Op::opaque ? part.kind : result_kind(part); }
-
-// One register is kept for the closure.
-auto is_within_argument_limit(std::span<const Kind> kinds) -> bool {
-  const auto floats = static_cast<size_t>(std::ranges::count(kinds, Kind::float64));
-  return floats <= argument_limit && kinds.size() - floats < argument_limit;
+auto kind_of_part(const Primitive& part) -> Kind {
+  return part.op == Op::opaque ? part.kind : result_kind(part);
 }
 
 auto constant_part(const Webs& webs, const Value& value, const Primitive& part) -> Simple {
@@ -320,7 +303,8 @@ auto constant_part(const Webs& webs, const Value& value, const Primitive& part) 
     return shape.has_integers ? Simple{} : nothing;
   }
   if (part == constructor_part)
-    return shape.constructors.size() == 1 ? terms.naked(webs.discriminant_of(shape.constructors[0])) : Simple{};
+    return shape.constructors.size() == 1 ? terms.naked(webs.discriminant_of(shape.constructors[0]))
+                                          : Simple{};
   const auto has_it = [&](uint32_t at) { return webs.constructors[at].find(part).has_value(); };
   return std::ranges::any_of(shape.constructors, has_it) ? Simple{} : nothing;
 }

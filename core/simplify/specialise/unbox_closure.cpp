@@ -22,8 +22,10 @@ class ClosureUnboxer {
     workers_.group.for_each_call([&](Member&, const Node& call, Member& callee) {
       is_needed_ = is_needed_ || (shares(callee) && !is_own(call.ending.subject));
     });
-    if (is_needed_ || slots_.empty() || !std::ranges::all_of(sharers_, [&](Member* member) { return fits(*member); }))
-      return;
+    const auto fits = [&](Member* member) {
+      return member->graph.entry().params.size() + slots_.size() <= most_arguments;
+    };
+    if (is_needed_ || slots_.empty() || !std::ranges::all_of(sharers_, fits)) return;
     for (Member* member : sharers_) take_as_arguments(member->graph);
     pass_from_wrapper();
     workers_.result.captures = slots_;
@@ -62,12 +64,6 @@ class ClosureUnboxer {
     }
   }
 
-  auto fits(Member& member) const -> bool {
-    std::vector<Kind> kinds(slots_.size(), Kind::value);
-    for (const VarId param : member.graph.entry().params) kinds.push_back(terms_[param].kind);
-    return is_within_argument_limit(kinds);
-  }
-
   void take_as_arguments(FlowGraph& graph) {
     std::vector<Simple> captures;
     for (const ValueSlotId slot : slots_) {
@@ -98,7 +94,8 @@ class ClosureUnboxer {
     const Simple closure = std::exchange(entry.ending.subject, {});
     for (const ValueSlotId slot : slots_) {
       const Primitive projection{.op = Op::project_value_slot, .index = slot.index, .from = root_slot_};
-      const VarId capture = workers_.wrapper.compute(entry, terms_[terms_[slot].name], projection, {&closure, 1});
+      const VarId capture =
+          workers_.wrapper.compute(entry, terms_[terms_[slot].name], projection, {&closure, 1});
       entry.ending.args.emplace_back(capture);
       if (const auto position = known.constructor.find(projection))
         workers_.knowledge.set(capture, known.parts[*position]);
