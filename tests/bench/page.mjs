@@ -125,8 +125,12 @@ async function timeOptions(app) {
   report("change of width, 40 lines", await median(9, (i) => timeOpen(app, { width: i % 2 ? 32 : 64 })), 50, "ms");
   report("change of level, 40 lines", await median(9, (i) => timeOpen(app, { level: i % 2 ? 2 : 3 })), 50, "ms");
   await app.click("rules");
+  await app.page.mouse.move((await app.centreOf("rules"))[0], 300);
+  for (await app.frames(); !(await app.state()).widgets["rule.unbox_parameter"]; await app.frames()) {
+    await app.page.mouse.wheel(0, 120);
+  }
+  await app.page.mouse.wheel(0, 120);
   await app.frames();
-  await app.page.keyboard.type("unbox_parameter");
   report("change of rule, 40 lines", await median(8, () => timeRuleChange(app, "rule.unbox_parameter")), 50, "ms");
   await app.page.keyboard.press("Escape");
 }
@@ -140,7 +144,7 @@ async function compareWithNative(app) {
   const jobs = await app.page.evaluateHandle(() => {
     const last = { ms: 0 };
     const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message) {
+    Worker.prototype.postMessage = function (/** @type {unknown} */ message) {
       const start = performance.now();
       const done = new AbortController();
       const note = (/** @type {MessageEvent} */ { data, timeStamp }) => {

@@ -84,13 +84,14 @@ test("the browser keeps its own shortcuts", async () => {
 
 test("a type that is too large to check is refused", async () => {
   const { error } = await app.open({ files: { "a.ml": endless.join("\n") } });
-  assert.match(error ?? "", /XXX/);
+  assert.match(error ?? "", /limit of work/);
 });
 
 test("a job that never ends gives way to the next", async () => {
   await app.open({ files: { "a.ml": "let () = while true do () done" } });
   await app.page.keyboard.press("ControlOrMeta+Enter");
   await app.poll((state) => state.running);
+  await app.frames();
   const replaced = app.page.waitForEvent("worker");
   const state = await app.open({ files: { "b.ml": "let x = 1" } });
   assert.deepEqual([state.file, state.error], ["b.ml", null]);
