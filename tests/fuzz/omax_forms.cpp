@@ -40,10 +40,13 @@ constexpr FormText forms[] = {
                     "$f (fun $i $x -> %s('a; $i : int; $x : 'a)) %<turns> %s('a))"},
     {"'a list", pure, 4, "(let[@tail_mod_cons] rec $f $g = function [] -> [] | $h :: $t -> let $y = $g $h in $y :: $f $g $t in\n$f (fun $x -> %s('a; $x : 'b)) %m('b list))"},
 
+    {"items", effect, 3, "let[@inline never] $f (($x, $y) as $p : %t('a * int)) () = %{$y|$y + 1|snd $p}\n"
+                         "let () = for $i = 0 to 1 do w_int ($f (%k('a), $i) ()) done\n%r(items; $f : 'a * int -> unit -> int)"},
+
     // Functions that return functions, and closures that capture what they only look into.
     {"'a", pure, 4, "(let rec $f $n = if $n <= 0 || $n > 4 then (let $k = %s('b) in fun $s -> %s('a; $s : 'c; $k : 'b))\n"
                     "else if $n = 3 then $f 1 else let $g = $f ($n - 1) in fun $s -> $g %s('c; $s : 'c; $n : int) in let $m = %<turns> and $v = %k('c) in $f $m $v)"},
-    {"'a", pure, 3, "(let $p = (%o('b), %o('c)) in let[@inline never] $g () = match $p with ($x, $y) -> %s('a; $x : 'b; $y : 'c) in Sys.opaque_identity Fun.id $g ())"},
+    {"'a", pure, 3, "(let $p = Fun.id (Sys.opaque_identity %o('b), %o('c)) in let[@inline never] $g () = match $p with ($x, $y) -> %s('a; $x : 'b; $y : 'c) in Sys.opaque_identity Fun.id $g ())"},
     {"'a", effect, 3, "(let exception $E of %t('b) in try %k(probe); if %s(bool) then raise ($E %s('b)) else %s('a)\nwith $E $x -> %s('a; $x : 'b))"},
     {"'a", pure, 3, "(let rec $f $a = function [] -> $a | $h :: $t -> let $r = $f $a $t in %s('a; $h : 'b; $r : 'a) in $f %o('a) [Sys.opaque_identity %o('b); %o('b)])"},
 
@@ -61,7 +64,7 @@ constexpr FormText forms[] = {
                       "$x %{>=|>|<=} 0 && $y %{>|>|<} 0 && (if ($x %{mod|/|land|-} $y) %<compare> %{$x|$y|0} then true else false))"},
     {"int", pure, 6, "(let $l = Sys.opaque_identity %{max_int|(max_int - 1)|(min_int + 2)|2} and $s = ref 0 in\n"
                      "for $i = $l - 2 to $l do if ($i %<nudge>) %<compare> %{$l|$i|0} then incr $s done; !$s)"},
-    {"int", pure, 3, "(let $x = %k(int) and $y = %k(int) in ($x %{+|*|land|-} $y) lxor ($y %{+|*|land|-} $x) + Bool.to_int ($x %<compare> $y) + Bool.to_int ($y %<compare> $x))"},
+    {"int", pure, 3, "(let $x = Sys.opaque_identity %k(int) and $y = Sys.opaque_identity %k(int) in ($x %{+|*|*|-} $y) lxor ($y %{+|*|*|-} $x) + Bool.to_int ($x %<compare> $y) + Bool.to_int ($y %<compare> $x))"},
 };
 // clang-format on
 

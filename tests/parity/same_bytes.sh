@@ -31,6 +31,7 @@ for program in tests/programs/*.ml; do
   for width in 64 32 js; do
     printf '%s\n' "$program $width show" "$program $width trace --json"
   done
+  echo "$program 64 trace --json -Omax"
 done | xargs -L 1 -P "$3" bash -c 'compare "$@"' compare | awk '
   $0 == "same" { ++passed; next }
   { ++failed; print }

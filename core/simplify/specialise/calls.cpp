@@ -131,16 +131,13 @@ auto inline_for_state(Rewriter& body, const Habits& habits, Node& node) -> bool 
     return false;
   }
   FlowGraph callee(terms, code.body, FlowGraph::Names::same);
-  tsl::robin_set<uint32_t, MixedHash> allocated;
   std::vector<Simple> returned;
   for (const Node* inner : callee.nodes()) {
-    for (const Statement& statement : inner->statements)
-      allocated.insert(allocated_by(terms, statement).index);
     for (const Exit& exit : inner->ending.exits) {
       if (exit.target == callee.return_cont) std::ranges::copy(exit.args, std::back_inserter(returned));
     }
   }
-  const auto is_new = [&](Simple result) { return allocated.contains(result.bits()); };
+  const auto is_new = callee.allocation_test();
   for (size_t i = 0; i < node.ending.args.size() && std::ranges::any_of(returned, is_new); ++i) {
     const Simple state = node.ending.args[i];
     if (std::ranges::count(returned, callee.entry().params[i]) == 0 ||

@@ -3,8 +3,6 @@
 //
 //   jump k (e) … jump k (block (a, b))  where k (p) = … field 1 p …    becomes    jump k (field 1 e) … jump k
 //   (b)
-#include <tsl/robin_set.h>
-
 #include "simplify/specialise/pattern.h"
 #include "simplify/specialise/rewriter.h"
 
@@ -43,7 +41,7 @@ void load_at_uses(FlowGraph& graph, Node& join, size_t position) {
 void load_before_joins(Rewriter& body) {
   FlowGraph& graph = body.graph;
   if (!body.s.gate.enables(Rule::split_parameter)) return;
-  tsl::robin_set<uint32_t, MixedHash> allocated;
+  const auto is_allocated_here = graph.allocation_test();
   tsl::robin_map<VarId, uint32_t> uses;
   std::vector<std::pair<Node*, VarId>> candidates;
   for (Node* node : graph.nodes()) {
@@ -52,7 +50,7 @@ void load_before_joins(Rewriter& body) {
                          std::ranges::all_of(node->incoming, is_jump);
     for (size_t i = 0; is_join && i < node->params.size(); ++i) {
       const auto passes_new = [&](const Edge& edge) {
-        return allocated.contains(edge.from->ending.exits[edge.exit].args[i].bits());
+        return is_allocated_here(edge.from->ending.exits[edge.exit].args[i]);
       };
       if (std::ranges::none_of(node->incoming, passes_new)) continue;
       candidates.emplace_back(node, node->params[i]);
@@ -61,11 +59,9 @@ void load_before_joins(Rewriter& body) {
     const auto count = [&](Simple operand) {
       if (operand.is_var() && uses.contains(operand.var())) ++uses[operand.var()];
     };
-    for (const Statement& statement : node->statements) {
-      if (const VarId var = allocated_by(body.terms, statement)) allocated.insert(var.index);
-      if (!uses.empty()) for_each_operand(body.terms, statement, count);
-    }
-    if (!uses.empty()) for_each_operand_of(node->ending, count);
+    if (uses.empty()) continue;
+    for (const Statement& statement : node->statements) for_each_operand(body.terms, statement, count);
+    for_each_operand_of(node->ending, count);
   }
 
   bool has_changed = false;

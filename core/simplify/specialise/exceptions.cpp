@@ -3,8 +3,6 @@
 //
 //   raise e to h  where catch h (x) = body    becomes    pop h, jump k (e)  where k (x) = body, h (x) = jump
 //   k (x)
-#include <tsl/robin_set.h>
-
 #include "simplify/specialise/rewriter.h"
 
 namespace flambdascope::specialise {
@@ -32,17 +30,13 @@ void raise_as_jump(Rewriter& body) {
       std::ranges::none_of(graph.nodes(), &Node::is_exception_handler)) {
     return;
   }
-  tsl::robin_set<uint32_t, MixedHash> allocated;
-  for (const Node* node : graph.nodes()) {
-    for (const Statement& statement : node->statements)
-      allocated.insert(allocated_by(body.terms, statement).index);
-  }
+  const auto is_allocated_here = graph.allocation_test();
   std::vector<std::pair<Node*, std::vector<Edge>>> raises;
   for (Node* node : graph.nodes()) {
     std::vector<Edge> edges = node->is_exception_handler ? node->incoming : std::vector<Edge>{};
     std::erase_if(edges, [&](const Edge& edge) {
       const Ending& ending = edge.from->ending;
-      return ending.is_call() || !allocated.contains(ending.exits[edge.exit].args[0].bits());
+      return ending.is_call() || !is_allocated_here(ending.exits[edge.exit].args[0]);
     });
     if (!edges.empty() && body.s.gate.allow(Rule::raise_as_jump)) raises.emplace_back(node, std::move(edges));
   }

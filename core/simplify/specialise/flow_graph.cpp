@@ -1,5 +1,7 @@
 #include "simplify/specialise/flow_graph.h"
 
+#include <tsl/robin_set.h>
+
 #include <optional>
 
 #include "terms/body.h"
@@ -186,6 +188,18 @@ auto FlowGraph::finish() -> Body {
   if (returns != std::vector{Kind::value}) body.returns = terms.list(returns);
   finish_body(terms, body);
   return body;
+}
+
+auto FlowGraph::allocation_test() const -> std::function<bool(Simple)> {
+  tsl::robin_set<VarId> allocated;
+  for (const Node* node : order_) {
+    for (const Statement& statement : node->statements) {
+      if (const VarId var = allocated_by(terms, statement)) allocated.insert(var);
+    }
+  }
+  return [allocated = std::move(allocated)](Simple operand) {
+    return operand.is_var() && allocated.contains(operand.var());
+  };
 }
 
 auto FlowGraph::add_node(std::string_view name, Node& parent) -> Node& {

@@ -3,6 +3,7 @@
 #include <tsl/robin_map.h>
 
 #include <deque>
+#include <functional>
 #include <vector>
 
 #include "terms/traverse.h"
@@ -100,6 +101,8 @@ class FlowGraph {
   void survey();
   auto nodes() const -> const std::vector<Node*>& { return order_; }
   auto finish() -> Body;
+  // Tests whether an operand is one that this body allocates.
+  auto allocation_test() const -> std::function<bool(Simple)>;
 
   // A new node, bound at the end of `parent`'s statements or just before `sibling`.
   auto add_within(Node& parent, std::string_view name) -> Node&;

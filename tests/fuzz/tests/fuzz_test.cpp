@@ -45,6 +45,8 @@ TEST_F(Fuzz, GeneratedProgramsAgreeAndFireEveryRule) {
   EXPECT_EQ(campaign.tally().against_ocaml, 150);
   EXPECT_EQ(campaign.tally().too_long, 0);
   for (const RuleInfo& info : all_rules()) {
+    // Only OxCaml's dumps have regions.
+    if (info.rule == Rule::convert_region || info.rule == Rule::remove_region) continue;
     EXPECT_GT(campaign.tally().firings[static_cast<size_t>(info.rule)], 0) << info.name << " needs a form";
   }
 }
