@@ -50,6 +50,18 @@ tidy_tree() {
     sed 's/ $//' | cache=$cache xargs -r -L 1 -P "$jobs" bash -c 'tidy_one "$@"' tidy_one "$tree"
 }
 
+# The table in docs/architecture.md gives the order of the core's folders.
+check_layers() {
+  local folder allowed=
+  # shellcheck disable=SC2016 # The backquotes are Markdown's.
+  while read -r folder; do
+    allowed+=${allowed:+|}$folder
+    if git grep -n '^#include "' -- "core/$folder" | grep -Ev "#include \"($allowed)/"; then
+      die "core/$folder includes from a folder that docs/architecture.md does not list above it"
+    fi
+  done < <(sed -n 's/^| `core\/\([a-z]*\)` .*/\1/p' docs/architecture.md)
+}
+
 lint() {
   need clang-tidy-19=clang-tidy-19 clang-tools-19=clang-scan-deps-19 jq=jq
   if (($#)); then
@@ -58,6 +70,7 @@ lint() {
   fi
   say "Checking the format of the C++ (./dev format mends it)"
   clang_format --dry-run --Werror
+  check_layers
 
   say "Checking the scripts"
   need shellcheck=shellcheck

@@ -1,9 +1,9 @@
 #include "pipeline/comparison.h"
 
-#include "compare/diff.h"
-#include "compare/layouts.h"
-#include "compare/parting.h"
 #include "fexpr/printer.h"
+#include "pipeline/compare/diff.h"
+#include "pipeline/compare/layouts.h"
+#include "pipeline/compare/parting.h"
 #include "pipeline/compiler.h"
 #include "terms/cost_metrics.h"
 #include "trace/view/phrase.h"

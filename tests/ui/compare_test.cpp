@@ -1,5 +1,5 @@
 #include "app_driver.h"
-#include "compare/diff.h"
+#include "pipeline/compare/diff.h"
 #include "support/files.h"
 #include "ui/model/configuration.h"
 

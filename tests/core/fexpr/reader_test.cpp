@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "compare/diff.h"
 #include "fexpr/printer.h"
+#include "pipeline/compare/diff.h"
 #include "pipeline/comparison.h"
 #include "support/programs.h"
 #include "support/term_sketch.h"

@@ -1,4 +1,4 @@
-#include "compare/diff.h"
+#include "pipeline/compare/diff.h"
 
 #include <tsl/robin_map.h>
 

@@ -1,4 +1,4 @@
-#include "compare/layouts.h"
+#include "pipeline/compare/layouts.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "compare/parting.h"
+#include "pipeline/compare/parting.h"
 
 #include <algorithm>
 #include <functional>
