@@ -18,7 +18,8 @@ target_link_options(app PRIVATE -sEXPORTED_RUNTIME_METHODS=createContext)
 add_browser_module(service createService worker web/worker/main.cpp)
 use_compiler(service)
 set(library ${PROJECT_BINARY_DIR}/lib/flambdascope)
-target_link_options(service PRIVATE --embed-file=${library}@/lib/flambdascope)
+# A native runtime in that folder would be of no use in the page, and would take it past its limit.
+target_link_options(service PRIVATE --embed-file=${library}@/lib/flambdascope --exclude-file=*/ocamlrun)
 set_property(TARGET service APPEND PROPERTY LINK_DEPENDS ${library}/driver.byte ${library}/stdlib/units.txt
                                                          ${installed_runtime})
 
