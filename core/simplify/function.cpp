@@ -229,7 +229,8 @@ void simplify_function(Simplifier& s, CodeId id, Type own_closure, std::span<con
                               s.terms[code.name] == s.options.traced_function &&
                               s.context().inlining != Context::Inlining::speculating;
   if (starts_tracing) s.toggle_tracing();
-  const uint32_t start = s.typing().now();
+  const TypingEnv before = s.typing();
+  const uint32_t start = before.now();
   s.specialisations->open_functors += code.is_functor ? 1 : 0;
   const auto pass = [&](Occasion occasion) {
     if (s.recorder != nullptr && occasion > Occasion::derived)
@@ -245,7 +246,7 @@ void simplify_function(Simplifier& s, CodeId id, Type own_closure, std::span<con
   }
   s.specialisations->open_functors -= code.is_functor ? 1 : 0;
   // The types of symbols that were lifted out of the function mention its variables.
-  s.typing().hide_since(s.typing(), start);
+  s.typing().hide_since(before, start);
   s.definitions.adopt(definition);
   s.env.define_code(id);
   if (starts_tracing) s.toggle_tracing();

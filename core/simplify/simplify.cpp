@@ -70,6 +70,8 @@ void export_types(Simplifier& s, const Unit& unit, const Reachability& live) {
         });
       }
     });
+    // A unit that was found always to raise never defines its module block.
+    if (!live.has(unit.module_block)) s.types.symbols[unit.module_block] = {};
     TypeTransfer of_result(at_end, keeping_parameters);
     for (auto result = s.types.results.begin(); result != s.types.results.end(); ++result) {
       result.value() = live.has(result->first) ? of_result(result->second) : Type{};

@@ -175,6 +175,31 @@ TEST(Omax, SpecialisingEndsWhereEachCopyAsksForAnother) {
             "4");
 }
 
+TEST(Omax, AUnitThatIsFoundAlwaysToRaiseExportsNothing) {
+  const Program program = shared_compiler().read(std::to_array<SourceFile>({
+      {"a.ml", "let a = Sys.opaque_identity [|1|] let x = a.(Array.length a) let p = (x, x)"},
+      {"b.ml", "let () = print_int (fst A.p)"},
+  }));
+  const Compilation result = shared_compiler().compile(program, {.level = Level::max});
+  EXPECT_EQ(run_capturing(result, RunStage::simplified).result.status, 2);
+  EXPECT_NE(print_unit(result.terms, result.units[1].simplified).find("$A.camlA)"), std::string::npos);
+}
+
+TEST(Omax, AFunctionsVariablesStayOutOfScopeAfterCodeIsDerivedForIt) {
+  const Program program = shared_compiler().read(std::to_array<SourceFile>({
+      {"a.ml", "let x = Sys.opaque_identity 5"},
+      {"b.ml", R"(
+        let[@inline never] show (f : float) = print_int (truncate f)
+        let[@inline never] use n = print_int n
+        let[@inline] f (a : float array) = for i = 0 to Array.length a - 1 do show a.(i) done; (A.x, 7)
+        let () = for _ = 0 to 1 do try use (fst (f [||])) with Exit -> () done
+        let () = try use (fst (f (Array.make 4 0.))) with Exit -> ())"},
+  }));
+  const Compilation result = shared_compiler().compile(program, {.level = Level::max});
+  ASSERT_TRUE(verify(result.terms, result.units[1].simplified).empty());
+  EXPECT_EQ(run_capturing(result, RunStage::simplified).out, "5500005");
+}
+
 struct RangeCase {
   const char* body;
   bool keeps_check;
