@@ -287,7 +287,8 @@ TEST(Dump, NamesTheFaultAndItsPlace) {
 
 TEST(Dump, TakesTextAsEditorsSaveIt) {
   std::string saved = "\xef\xbb\xbf";
-  for (const char c : std::string(stores).append(user)) saved += c == '\n' ? "\r\n\t" : std::string(1, c);
+  const std::string clean = std::string(stores).append(user);
+  for (const char c : clean) saved += c == '\n' ? "\r\n\t" : std::string(1, c);
   EXPECT_EQ(status_of(read_program(saved, "Lecture 1 (copy).LAMBDA")), 46);
 }
 
