@@ -7,7 +7,9 @@
 namespace flambdascope::ui {
 
 struct JobResult {
-  std::string response{};  // What `Service::answer` gave.
+  static constexpr size_t part_bytes = size_t{6} << 20U;  // As much as a frame has time to decode.
+
+  std::string response{};  // What `Service::answer` gave, or the next part of that.
   std::string failure{};   // Not empty if the worker died instead: why, in words for the user.
 };
 
@@ -29,8 +31,8 @@ class Platform {
  public:
   virtual ~Platform() = default;
 
-  // Has a `Service` answer the request off the UI thread, and draws a frame once it has. There is one job at
-  // a time: the app takes its result, or cancels it, before it starts another.
+  // Has a `Service` answer the request off the UI thread, and draws a frame for each part of the result.
+  // There is one job at a time: the app takes all of its result, or cancels it, before it starts another.
   virtual void start_job(std::string request) = 0;
   virtual auto take_job_result() -> std::optional<JobResult> = 0;
   // The job gives no result, and another may start at once.

@@ -60,7 +60,6 @@ interface JobResult {
 
 interface Page {
   draw(): number;
-  finishJob(response: Uint8Array | string, failure: string): void;
   renewRenderer(): void;
   open(json: string): string;
   openFiles(files: { name: string; bytes: Uint8Array }[], toAdd: boolean): void;
@@ -95,6 +94,7 @@ interface Store {
 interface Host {
   requestFrame(): void;
   startJob(request: Uint8Array): void;
+  takeJobResult(size: number): Required<JobResult> | null;
   cancelJob(): void;
   prefersDark(): boolean;
   copy(text: string): void;

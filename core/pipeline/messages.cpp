@@ -1,5 +1,7 @@
 #include "pipeline/messages.h"
 
+#include <algorithm>
+
 #include "trace/view/bytes.h"
 
 namespace flambdascope {
@@ -26,12 +28,66 @@ FLAMBDASCOPE_FIELDS(Comparison::Side, size, steps, parting)
 FLAMBDASCOPE_FIELDS(Comparison, left, right, rows, constants, layouts, is_narrowed)
 FLAMBDASCOPE_FIELDS(PrintedPlace, line, name, file, extent)
 FLAMBDASCOPE_FIELDS(PrintedUnit, text, places)
-FLAMBDASCOPE_FIELDS(ServiceResponse, diagnostics, trace, library_sources, runs, costs, is_narrowed,
-                    lambda_texts, fexpr_texts, comparison, both_runs)
+FLAMBDASCOPE_FIELDS(ServiceResponse, diagnostics, trace, change_index, library_sources, runs, costs,
+                    is_narrowed, lambda_texts, fexpr_texts, comparison, both_runs)
+
+namespace {
+
+// A response travels as a head, which has all else and the sizes of these arrays, and then their elements.
+template <class Visit>
+void for_each_long_array(trace::Trace& trace, trace::ChangeIndex& index, Visit visit) {
+  std::apply([&](auto&... arrays) { (visit(arrays), ...); }, fields(trace));
+  visit(index);
+}
+
+struct Head {
+  ServiceResponse response;
+  std::vector<uint32_t> sizes;
+};
+FLAMBDASCOPE_FIELDS(Head, response, sizes)
+
+}  // namespace
 
 auto encode(const ServiceRequest& request) -> std::string { return to_bytes(request); }
-auto encode(const ServiceResponse& response) -> std::string { return to_bytes(response); }
 auto decode_request(std::string_view bytes) -> ServiceRequest { return from_bytes<ServiceRequest>(bytes); }
-auto decode_response(std::string_view bytes) -> ServiceResponse { return from_bytes<ServiceResponse>(bytes); }
+
+auto encode(ServiceResponse response) -> std::string {
+  trace::Trace trace = response.trace ? std::exchange(*response.trace, {}) : trace::Trace{};
+  trace::ChangeIndex index = std::exchange(response.change_index, {});
+  Head head{std::move(response), {}};
+  for_each_long_array(trace, index, [&](const auto& array) { head.sizes.push_back(size_of(array)); });
+  const std::string head_bytes = to_bytes(head);
+  return ArchiveWriter::bytes_of([&](ArchiveWriter& writer) {
+    writer.write(head_bytes);
+    for_each_long_array(trace, index, [&](const auto& array) { writer.write_elements(std::span(array)); });
+  });
+}
+
+auto ResponseDecoder::add(std::string_view part) -> std::optional<ServiceResponse> {
+  unread_ += part;
+  ArchiveReader reader(unread_);
+  if (!response_) {
+    if (reader.bytes_left() < sizeof(uint32_t)) return std::nullopt;
+    if (const auto size = reader.take<uint32_t>(); reader.bytes_left() < size) return std::nullopt;
+    auto head = reader.take<Head>();
+    response_ = std::move(head.response);
+    sizes_ = std::move(head.sizes);
+  }
+  bool is_whole = true;
+  size_t next = 0;
+  const auto fill = [&]<class Array>(Array& array) {
+    if (!is_whole) return;
+    const size_t wanted = sizes_[next++];
+    const size_t element_bytes = to_bytes(typename Array::value_type{}).size();
+    const size_t count = std::min(wanted - array.size(), reader.bytes_left() / element_bytes);
+    array.reserve(wanted);
+    array.resize(array.size() + count);
+    reader.read_elements(std::span(array).last(count));
+    is_whole = array.size() == wanted;
+  };
+  if (response_->trace) for_each_long_array(*response_->trace, response_->change_index, fill);
+  unread_.erase(0, unread_.size() - reader.bytes_left());
+  return is_whole ? std::exchange(response_, std::nullopt) : std::nullopt;
+}
 
 }  // namespace flambdascope

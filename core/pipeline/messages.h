@@ -11,7 +11,7 @@
 #include "pipeline/comparison.h"
 #include "pipeline/cost.h"
 #include "pipeline/options.h"
-#include "trace/trace.h"
+#include "trace/view/environment.h"
 
 // What the app and its `Service` say to each other.
 namespace flambdascope {
@@ -48,6 +48,7 @@ struct PrintedUnit {
 struct ServiceResponse {
   std::vector<Diagnostic> diagnostics{};
   std::optional<trace::Trace> trace{};
+  trace::ChangeIndex change_index{};
   std::vector<SourceFile> library_sources{};  // Those that the trace's places name.
   std::optional<RunPair> runs{};
   std::vector<Cost> costs{};  // With a trace.
@@ -60,8 +61,19 @@ struct ServiceResponse {
 };
 
 auto encode(const ServiceRequest& request) -> std::string;
-auto encode(const ServiceResponse& response) -> std::string;
+auto encode(ServiceResponse response) -> std::string;
 auto decode_request(std::string_view bytes) -> ServiceRequest;
-auto decode_response(std::string_view bytes) -> ServiceResponse;
+
+// Decodes a response part by part, so that a large trace need not hold up a frame.
+class ResponseDecoder {
+ public:
+  // The parts may be cut anywhere. The last one gives the response.
+  auto add(std::string_view part) -> std::optional<ServiceResponse>;
+
+ private:
+  std::string unread_;
+  std::optional<ServiceResponse> response_;
+  std::vector<uint32_t> sizes_;  // That its long arrays are to have.
+};
 
 }  // namespace flambdascope

@@ -106,6 +106,7 @@ class Service::State {
     }
     response.costs = explain(compilation, request.options);
     response.library_sources = library_sources(compilation.trace);
+    response.change_index = trace::index_changes(compilation.trace);
     response.trace = std::move(compilation.trace);
   }
 
@@ -146,7 +147,7 @@ auto Service::answer(std::string_view request, const std::atomic<bool>* cancelle
   ServiceResponse response;
   try {
     state_->answer(decode_request(request), cancelled, response);
-    return encode(response);
+    return encode(std::move(response));
   } catch (const InputError& error) {
     response.diagnostics.push_back(error.diagnostic());
   } catch (const std::bad_alloc&) {

@@ -6,11 +6,13 @@
 #include <charconv>
 
 #include "terms/spelling.h"
+#include "trace/phrases.h"
 
 namespace flambdascope::trace {
 namespace {
 
 constexpr size_t longest_literal_shown = 60;
+constexpr size_t phrases_remembered = 1U << 14U;
 
 auto name_atom(NameId name) -> Atom { return {Atom::Form::name, name.index}; }
 
@@ -27,6 +29,9 @@ auto append(std::vector<T>& elements, const T& element) -> Id<T> {
 }
 
 }  // namespace
+
+Phrasebook::Phrasebook(const Terms& terms, Trace& trace)
+    : terms_(terms), trace_(trace), recent_phrases_(phrases_remembered) {}
 
 auto Phrasebook::text(std::string_view words) -> TextId {
   const TextId id{texts_.intern(words).index};
@@ -60,17 +65,12 @@ auto Phrasebook::pattern(std::string_view plain, std::string_view full, Style st
 auto Phrasebook::phrase(PatternId pattern, std::span<const Atom> atoms) -> Atom {
   uint64_t hash = mix_bits(pattern.index);
   for (const Atom atom : atoms) hash = mix_bits(hash + atom.bits());
-  Atom& made = recent_phrases_[static_cast<size_t>(hash % recent_phrases_.size())];
+  Atom& made = recent_phrases_[static_cast<size_t>(hash % phrases_remembered)];
   if (made) {
-    const auto known = std::span(trace_.phrases).subspan(made.index());
-    if (known[0] == pattern.index &&
-        std::ranges::equal(known.subspan(2, known[1]), atoms, {}, {}, &Atom::bits))
-      return made;
+    const Phrase known = phrase_at(trace_, made);
+    if (known.pattern == pattern && std::ranges::equal(known.atoms, atoms, {}, {}, &Atom::bits)) return made;
   }
-  made = {Atom::Form::phrase, size_of(trace_.phrases)};
-  trace_.phrases.push_back(pattern.index);
-  trace_.phrases.push_back(size_of(atoms));
-  for (const Atom atom : atoms) trace_.phrases.push_back(atom.bits());
+  made = add_phrase(trace_, pattern, atoms);
   return made;
 }
 

@@ -27,7 +27,7 @@ struct Wording {
 //   words.say("{0} is {1}, because {2} is known.", var, constant, operand)
 class Phrasebook {
  public:
-  Phrasebook(const Terms& terms, Trace& trace) : terms_(terms), trace_(trace) {}
+  Phrasebook(const Terms& terms, Trace& trace);
 
   template <class... Parts>
   auto say(Wording wording, const Parts&... parts) -> Atom {
@@ -131,8 +131,7 @@ class Phrasebook {
   FunctionId function_{};
 
   Interner texts_;
-  std::vector<Atom> recent_phrases_ =
-      std::vector<Atom>(1U << 14U);  // By hash, so that equal ones are shared.
+  std::vector<Atom> recent_phrases_;  // By hash, so that equal ones are shared.
   tsl::robin_map<const char*, PatternId> literal_patterns_;
   tsl::robin_map<uint64_t, PatternId, MixedHash> patterns_;
   tsl::robin_map<uint64_t, PatternId, MixedHash> primitive_patterns_;

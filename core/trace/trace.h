@@ -37,7 +37,7 @@ class Atom {
  public:
   enum class Form : uint8_t {
     name,    // `index` is a NameId.
-    phrase,  // `index` is into `Trace::phrases`: a PatternId, a count, and that many atoms' bits.
+    phrase,  // `index` is into `Trace::phrases`, which phrases.h reads.
     text,    // `index` is a TextId. Words of ours, or a user's string literal, already quoted.
     number,  // `index` is the number.
   };

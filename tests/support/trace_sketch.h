@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "trace/trace.h"
+#include "trace/phrases.h"
 
 namespace flambdascope::trace {
 
@@ -26,12 +26,8 @@ struct TraceSketch {
   }
   static auto atom(NameId id) -> Atom { return {Atom::Form::name, id.index}; }
   auto phrase(std::string_view plain, std::initializer_list<Atom> atoms, std::string_view full = {}) -> Atom {
-    const Atom result(Atom::Form::phrase, size_of(trace.phrases));
     trace.patterns.push_back({text(plain), text(full.empty() ? plain : full), Style::code});
-    trace.phrases.push_back(size_of(trace.patterns) - 1);
-    trace.phrases.push_back(size_of(atoms));
-    for (const Atom part : atoms) trace.phrases.push_back(part.bits());
-    return result;
+    return add_phrase(trace, {size_of(trace.patterns) - 1}, atoms);
   }
 
   auto list() -> ListId {

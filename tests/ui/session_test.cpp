@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/trace_sketch.h"
+#include "trace/view/bytes.h"
 #include "trace/view/phrase.h"
 #include "ui/model/open_request.h"
 
@@ -96,6 +97,32 @@ TEST_F(SessionTest, AsksAgainForTheFunctionChosenInANarrowedTrace) {
   narrowed();
   wait(1);
   EXPECT_FALSE(platform.job);
+}
+
+TEST_F(SessionTest, TakesAResponseInPartsThatAreCutAnywhere) {
+  for (const size_t part : {1U, 3U, 50U}) {
+    const SourceFile file{"a.ml", "new\n.minor\nlast " + std::to_string(part)};
+    session.open({file});
+    wait(0);
+    const std::string bytes = encode(ServiceResponse{.trace = trace_of(file)});
+    for (size_t at = 0; at < bytes.size(); at += part) {
+      ASSERT_TRUE(session.is_compiling());
+      answer({bytes.substr(at, part)});
+    }
+    EXPECT_FALSE(session.is_compiling());
+    EXPECT_EQ(to_bytes(session.recording()->trace), to_bytes(trace_of(file)));
+  }
+}
+
+TEST_F(SessionTest, ForgetsThePartsOfACancelledJob) {
+  session.restart();
+  wait(0);
+  answer({encode(ServiceResponse{.trace = trace_of({"a.ml", "stale"})}).substr(0, 10)});
+  session.open({{"a.ml", "fresh"}});
+  wait(3);
+  EXPECT_EQ(platform.cancellations, 1);
+  compile();
+  EXPECT_EQ(sentence(), "fresh");
 }
 
 TEST_F(SessionTest, OpeningAStepAloneCompilesNothing) {

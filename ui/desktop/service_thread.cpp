@@ -41,11 +41,18 @@ struct ServiceThread::Mailbox {
   std::mutex mutex;
   std::condition_variable changed;
   std::optional<std::string> request;
-  std::optional<JobResult> result;
+  std::string response;
+  std::string_view untaken;  // Of `response`.
+  std::function<void()> on_result;
   std::atomic<bool> cancelled = false;  // Of the job that is running.
   bool closed = false;
 
-  void serve(const std::string& folder, const std::function<void()>& on_result) {
+  void drop_response() {
+    untaken = {};
+    std::string().swap(response);
+  }
+
+  void serve(const std::string& folder) {
     ProcessFrontEnd front_end(folder);
     FolderLibrary library(folder);
     Service service(front_end, library);
@@ -58,19 +65,20 @@ struct ServiceThread::Mailbox {
       cancelled = false;
 
       lock.unlock();
-      std::string response = service.answer(job, &cancelled);
+      std::string answer = service.answer(job, &cancelled);
       lock.lock();
 
       if (cancelled) continue;
-      result = JobResult{.response = std::move(response)};
+      untaken = response = std::move(answer);
       on_result();
     }
   }
 };
 
 ServiceThread::ServiceThread(std::function<void()> on_result) : mailbox_(std::make_shared<Mailbox>()) {
-  detach_with_big_stack([mailbox = mailbox_, folder = installed_library_folder(),
-                         on_result = std::move(on_result)] { mailbox->serve(folder, on_result); });
+  mailbox_->on_result = std::move(on_result);
+  detach_with_big_stack(
+      [mailbox = mailbox_, folder = installed_library_folder()] { mailbox->serve(folder); });
 }
 
 ServiceThread::~ServiceThread() {
@@ -88,14 +96,19 @@ void ServiceThread::start(std::string request) {
 
 auto ServiceThread::take_result() -> std::optional<JobResult> {
   const std::scoped_lock lock(mailbox_->mutex);
-  return std::exchange(mailbox_->result, std::nullopt);
+  std::string_view& untaken = mailbox_->untaken;
+  if (untaken.empty()) return std::nullopt;
+  JobResult result{std::string(untaken.substr(0, JobResult::part_bytes))};
+  untaken.remove_prefix(result.response.size());
+  untaken.empty() ? mailbox_->drop_response() : mailbox_->on_result();
+  return result;
 }
 
 void ServiceThread::cancel() {
   const std::scoped_lock lock(mailbox_->mutex);
   mailbox_->cancelled = true;
   mailbox_->request.reset();
-  mailbox_->result.reset();
+  mailbox_->drop_response();
 }
 
 }  // namespace flambdascope::ui

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "trace/phrases.h"
 #include "trace/view/graph.h"
 #include "trace/view/phrase.h"
 
@@ -18,7 +19,7 @@ using Fate = JoinTable::Fate;
 
 auto atoms_of(const trace::Trace& trace, Atom atom) -> std::span<const uint32_t> {
   if (!atom || atom.form() != Atom::Form::phrase) return {};
-  return std::span(trace.phrases).subspan(atom.index() + 2, trace.phrases[atom.index() + 1]);
+  return trace::phrase_at(trace, atom).atoms;
 }
 
 auto is_about_values(Section section) -> bool {

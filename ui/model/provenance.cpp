@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "trace/phrases.h"
 #include "trace/view/phrase.h"
 
 namespace flambdascope::ui {
@@ -40,8 +41,8 @@ class Family {
   auto is_in(Atom atom, int depth) const -> bool {  // NOLINT(misc-no-recursion): to a fixed depth.
     constexpr int deepest_parameter = 4;
     if (atom.form() != Atom::Form::phrase || depth == deepest_parameter) return has(atom);
-    for (uint32_t index = 0; index < trace_.phrases[atom.index() + 1]; ++index) {
-      if (is_in(Atom::from_bits(trace_.phrases[atom.index() + 2 + index]), depth + 1)) return true;
+    for (const uint32_t bits : trace::phrase_at(trace_, atom).atoms) {
+      if (is_in(Atom::from_bits(bits), depth + 1)) return true;
     }
     return false;
   }

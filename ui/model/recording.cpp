@@ -20,11 +20,17 @@ auto best_matches(const Recording& from, StepId id, const Recording& to) -> std:
   const trace::Step& step = from[id];
   const PlaceMatcher place(from, step.place, to);
   const PlaceMatcher call(from, call_site(from, step), to);
+  std::vector<int> place_scores(to.trace.places.size());
+  for (uint32_t at = 0; at < place_scores.size(); ++at) place_scores[at] = 8 * place.likeness({at});
+  const int placeless_score = 8 * place.likeness({});
+  constexpr int most_of_the_rest = 4 + 5 + 3 + 2 + 1;
   std::vector<StepId> best;
   int best_score = -1;
   for (StepId other{0}; other.index < to.trace.steps.size(); ++other.index) {
     const trace::Step& candidate = to[other];
-    const int score = 8 * place.likeness(candidate.place) + 4 * int{to.phase_of(other) == from.phase_of(id)} +
+    const int place_score = candidate.place ? place_scores[candidate.place.index] : placeless_score;
+    if (place_score + most_of_the_rest < best_score) continue;
+    const int score = place_score + 4 * int{to.phase_of(other) == from.phase_of(id)} +
                       5 * int{to.name_of(candidate.function) == from.name_of(step.function)} +
                       3 * int{candidate.rule == step.rule} + call.likeness(call_site(to, candidate)) +
                       int{candidate.is_minor == step.is_minor};
@@ -37,8 +43,12 @@ auto best_matches(const Recording& from, StepId id, const Recording& to) -> std:
 
 }  // namespace
 
-Recording::Recording(trace::Trace recorded, std::vector<SourceFile> own, std::vector<SourceFile> library)
-    : trace(std::move(recorded)), files(std::move(own)), library_files(std::move(library)), history(trace) {
+Recording::Recording(trace::Trace recorded, std::vector<SourceFile> own, std::vector<SourceFile> library,
+                     std::optional<trace::ChangeIndex> index)
+    : trace(std::move(recorded)),
+      files(std::move(own)),
+      library_files(std::move(library)),
+      history(trace, index ? std::move(*index) : trace::index_changes(trace)) {
   std::vector<bool> is_listed(trace.functions.size());
   for (StepId step{0}; step.index < trace.steps.size(); ++step.index) {
     ++steps_by_rule[static_cast<size_t>((*this)[step].rule)];

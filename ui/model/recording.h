@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,7 +13,8 @@ namespace flambdascope::ui {
 
 // A trace with at least one step, the sources that its places refer to, and indexes into it.
 struct Recording {
-  Recording(trace::Trace recorded, std::vector<SourceFile> own, std::vector<SourceFile> library);
+  Recording(trace::Trace recorded, std::vector<SourceFile> own, std::vector<SourceFile> library,
+            std::optional<trace::ChangeIndex> index = {});
   Recording(const Recording&) = delete;
   auto operator=(const Recording&) -> Recording& = delete;
 

@@ -6,7 +6,8 @@
 namespace flambdascope::ui {
 namespace {
 
-constexpr double typing_pause = 0.1;
+// Long enough that a held key does not start a job for each repeat.
+constexpr double typing_pause = 0.05;
 // Cancelling can cost the worker its cache, so an outdated job is given this long to finish.
 constexpr double patience = 2;
 
@@ -27,7 +28,7 @@ void Session::update_jobs(double now) {
   if (std::exchange(seen_revision_, workspace.revision()) != workspace.revision())
     invalidate(now + typing_pause);
   if (job_) {
-    if (const auto result = platform_.take_job_result()) finish(*result);
+    if (const auto result = platform_.take_job_result()) receive(*result);
   }
   if (narrowed_to_ && !is_compiling() && !chosen_function().empty() && chosen_function() != narrowed_to_) {
     narrowed_to_.reset();
@@ -158,13 +159,15 @@ void Session::start(ServiceRequest::Task task, const Options& other) {
   platform_.start_job(encode(job_->request));
 }
 
-void Session::finish(const JobResult& result) {
+void Session::receive(const JobResult& result) {
+  if (!result.failure.empty()) return finish({.diagnostics = {{.message = result.failure}}});
+  if (auto response = job_->decoder.add(result.response)) finish(std::move(*response));
+}
+
+void Session::finish(ServiceResponse response) {
   const bool is_answer = is_answering();
   ServiceRequest request = std::move(job_->request);
   job_.reset();
-  ServiceResponse response = result.failure.empty()
-                                 ? decode_response(result.response)
-                                 : ServiceResponse{.diagnostics = {{.message = result.failure}}};
   if (is_answer) {
     if (const auto asked = answers_.find(request.task); asked != answers_.end())
       asked->second.response = std::make_shared<const ServiceResponse>(std::move(response));
@@ -186,8 +189,9 @@ void Session::finish(const JobResult& result) {
 }
 
 void Session::adopt(ServiceResponse response, std::vector<SourceFile> files) {
-  auto fresh = std::make_unique<Recording>(std::move(*response.trace), std::move(files),
-                                           std::move(response.library_sources));
+  auto fresh =
+      std::make_unique<Recording>(std::move(*response.trace), std::move(files),
+                                  std::move(response.library_sources), std::move(response.change_index));
   fresh->costs = std::move(response.costs);
   const auto step = restart_at_ ? *restart_at_ : matching_step(*recording_, stepper_->step(), *fresh);
   Stepper::Filter filter{.shows_minor = stepper_ && stepper_->filter().shows_minor};

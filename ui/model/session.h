@@ -82,6 +82,7 @@ class Session {
   struct Job {
     ServiceRequest request;
     double started = 0;
+    ResponseDecoder decoder{};
   };
 
   struct Answer {
@@ -94,7 +95,8 @@ class Session {
   auto chosen_function() const -> std::string;
   void invalidate(double due);
   void start(ServiceRequest::Task task, const Options& other = {});
-  void finish(const JobResult& result);
+  void receive(const JobResult& result);
+  void finish(ServiceResponse response);
   void adopt(ServiceResponse response, std::vector<SourceFile> files);
 
   Platform& platform_;

@@ -7,9 +7,10 @@ namespace flambdascope::ui {
 
 void BrowserPlatform::start_job(std::string request) { host().call<void>("startJob", to_bytes(request)); }
 
-void BrowserPlatform::cancel_job() {
-  result_.reset();
-  host().call<void>("cancelJob");
+auto BrowserPlatform::take_job_result() -> std::optional<JobResult> {
+  const auto part = host().call<emscripten::val>("takeJobResult", JobResult::part_bytes);
+  if (part.isNull()) return std::nullopt;
+  return JobResult{part["response"].as<std::string>(), part["failure"].as<std::string>()};
 }
 
 auto BrowserPlatform::save_file(const std::string& name, const std::string& contents) -> std::string {

@@ -2,8 +2,6 @@
 
 #include <emscripten/val.h>
 
-#include <utility>
-
 #include "ui/platform.h"
 
 namespace flambdascope::ui {
@@ -14,9 +12,8 @@ inline auto host() -> emscripten::val { return emscripten::val::module_property(
 class BrowserPlatform final : public Platform, Store {
  public:
   void start_job(std::string request) override;
-  auto take_job_result() -> std::optional<JobResult> override { return std::exchange(result_, std::nullopt); }
-  void cancel_job() override;
-  void finish_job(JobResult result) { result_ = std::move(result); }
+  auto take_job_result() -> std::optional<JobResult> override;
+  void cancel_job() override { host().call<void>("cancelJob"); }
 
   auto save_file(const std::string& name, const std::string& contents) -> std::string override;
   void choose_files(bool to_add) override { host().call<void>("chooseFiles", to_add); }
@@ -35,8 +32,6 @@ class BrowserPlatform final : public Platform, Store {
   auto read(const std::string& key) -> std::optional<std::string> override;
   void write(const std::string& key, const std::string& text) override;
   void erase(const std::string& key) override;
-
-  std::optional<JobResult> result_;
 };
 
 }  // namespace flambdascope::ui

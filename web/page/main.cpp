@@ -45,10 +45,6 @@ class Page {
     install_hooks();
   }
 
-  void finish_job(std::string response, std::string failure) {
-    platform_.finish_job({std::move(response), std::move(failure)});
-  }
-
   // What is wrong with the request, or nothing.
   auto open(const std::string& json) -> std::string {
     try {
@@ -156,7 +152,6 @@ EMSCRIPTEN_BINDINGS(page) {
       .constructor<bool>()
       .function("draw", &Page::draw)
       .function("renewRenderer", &Page::renew_renderer)
-      .function("finishJob", &Page::finish_job)
       .function("open", &Page::open)
       .function("openFiles", &Page::open_files)
       .function("openLink", &Page::open_link)

@@ -22,6 +22,8 @@ class Shell {
   #input;
   /** @type {Jobs | undefined} */
   #jobs;
+  /** What the app has not yet taken of it. @type {JobResult | null} */
+  #result = null;
   /** @type {Arrivals | undefined} */
   #arrivals;
   /** @type {FileInput | undefined} */
@@ -46,8 +48,8 @@ class Shell {
     const [worker, script] = await Promise.all([payloads.script("worker.js"), payloads.script("app.js")]);
     const module = payloads.module("app.wasm");
     const service = payloads.module("service.wasm");
-    this.#jobs = new Jobs(worker, service, ({ response, failure }) => {
-      this.#page?.finishJob(response ?? "", failure ?? "");
+    this.#jobs = new Jobs(worker, service, (result) => {
+      this.#result = result;
       this.requestFrame();
     });
     runScript(script);
@@ -143,7 +145,17 @@ class Shell {
     this.#jobs?.start(request);
   }
 
+  /** @param {number} size */
+  takeJobResult(size) {
+    if (!this.#result) return null;
+    const { response = new Uint8Array(), failure = "" } = this.#result;
+    this.#result = response.length > size ? { response: response.subarray(size) } : null;
+    if (this.#result) this.requestFrame();
+    return { response: response.subarray(0, size), failure };
+  }
+
   cancelJob() {
+    this.#result = null;
     this.#jobs?.cancel();
   }
 

@@ -3,10 +3,12 @@
 #include <bit>
 #include <cstring>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "support/diagnostic.h"
@@ -28,25 +30,45 @@ class ArchiveWriter {
   template <class T>
   void write(const T& value) {
     if constexpr (PlainBytes<T>) {
-      bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+      copy(&value, sizeof value);
     } else if constexpr (requires { value.has_value(); }) {
       write(value.has_value());
       if (value) write(*value);
     } else if constexpr (requires { value.data(); }) {
       write(size_of(value));
-      if constexpr (PlainBytes<typename T::value_type>) {
-        bytes_.append(reinterpret_cast<const char*>(value.data()), value.size() * sizeof value[0]);
-      } else {
-        for (const auto& element : value) write(element);
-      }
+      write_elements(std::span(value));
     } else {
       std::apply([&](const auto&... field) { (write(field), ...); }, fields(const_cast<T&>(value)));
     }
   }
-  auto take() && -> std::string { return std::move(bytes_); }
+  template <class T>
+  void write_elements(std::span<const T> elements) {
+    if constexpr (PlainBytes<T>) {
+      if (!elements.empty()) copy(elements.data(), elements.size_bytes());
+    } else {
+      for (const T& element : elements) write(element);
+    }
+  }
+
+  // Calls `write_all` twice: to measure, and then to fill.
+  template <class WriteAll>
+  static auto bytes_of(WriteAll write_all) -> std::string {
+    ArchiveWriter writer;
+    write_all(writer);
+    std::string bytes(std::exchange(writer.size_, 0), '\0');
+    writer.start_ = bytes.data();
+    write_all(writer);
+    return bytes;
+  }
 
  private:
-  std::string bytes_;
+  void copy(const void* from, size_t size) {
+    if (start_ != nullptr) std::memcpy(start_ + size_, from, size);
+    size_ += size;
+  }
+
+  char* start_ = nullptr;
+  size_t size_ = 0;
 };
 
 // Throws InternalError if the bytes end early.
@@ -64,13 +86,17 @@ class ArchiveReader {
       const auto size = take<uint32_t>();
       require(size);
       value.resize(size);
-      if constexpr (PlainBytes<typename T::value_type>) {
-        if (size > 0) copy(value.data(), size * sizeof value[0]);
-      } else {
-        for (auto& element : value) read(element);
-      }
+      read_elements(std::span(value));
     } else {
       std::apply([&](auto&... field) { (read(field), ...); }, fields(value));
+    }
+  }
+  template <class T>
+  void read_elements(std::span<T> elements) {
+    if constexpr (PlainBytes<T>) {
+      if (!elements.empty()) copy(elements.data(), elements.size_bytes());
+    } else {
+      for (T& element : elements) read(element);
     }
   }
   template <class T>
@@ -79,6 +105,7 @@ class ArchiveReader {
     read(value);
     return value;
   }
+  auto bytes_left() const -> size_t { return bytes_.size(); }
 
  private:
   void require(size_t size) const { ensure(size <= bytes_.size(), "a message is whole"); }
@@ -93,9 +120,7 @@ class ArchiveReader {
 
 template <class T>
 auto to_bytes(const T& value) -> std::string {
-  ArchiveWriter writer;
-  writer.write(value);
-  return std::move(writer).take();
+  return ArchiveWriter::bytes_of([&](ArchiveWriter& writer) { writer.write(value); });
 }
 
 template <class T>

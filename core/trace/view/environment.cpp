@@ -6,6 +6,8 @@
 #include <array>
 #include <utility>
 
+#include "trace/phrases.h"
+
 namespace flambdascope::trace {
 namespace {
 
@@ -30,11 +32,11 @@ auto same_value(const Trace& trace, Atom left, Atom right) -> bool {
     pending.pop_back();
     if (a == b) continue;
     if (compared > budget || a.form() != Atom::Form::phrase || b.form() != Atom::Form::phrase) return false;
-    const uint32_t* first = &trace.phrases[a.index()];
-    const uint32_t* second = &trace.phrases[b.index()];
-    if (first[0] != second[0] || first[1] != second[1]) return false;
-    for (uint32_t i = 0; i < first[1]; ++i) {
-      pending.emplace_back(Atom::from_bits(first[2 + i]), Atom::from_bits(second[2 + i]));
+    const Phrase first = phrase_at(trace, a);
+    const Phrase second = phrase_at(trace, b);
+    if (first.pattern != second.pattern || first.atoms.size() != second.atoms.size()) return false;
+    for (size_t i = 0; i < first.atoms.size(); ++i) {
+      pending.emplace_back(Atom::from_bits(first.atoms[i]), Atom::from_bits(second.atoms[i]));
     }
   }
   return true;
@@ -43,7 +45,9 @@ auto same_value(const Trace& trace, Atom left, Atom right) -> bool {
 }  // namespace
 
 // One walk over the tree of versions, keeping the newest change of each key on the way down.
-EnvironmentHistory::EnvironmentHistory(const Trace& trace) : trace_(trace), replaced_(trace.changes.size()) {
+auto index_changes(const Trace& trace) -> ChangeIndex {
+  const auto change = [&](VersionId version) -> const Change& { return trace.changes[version.index]; };
+  ChangeIndex replaced(trace.changes.size());
   std::vector<VersionId> first_child(trace.changes.size() + 1);
   std::vector<VersionId> sibling(trace.changes.size());
   for (uint32_t i = 0; i < size_of(trace.changes); ++i) {
@@ -51,14 +55,15 @@ EnvironmentHistory::EnvironmentHistory(const Trace& trace) : trace_(trace), repl
   }
   tsl::robin_map<uint64_t, VersionId, MixedHash> newest;
   for (VersionId at = first_child[0]; at;) {
-    replaced_[at.index] = std::exchange(newest[key_of(change(at))], at);
+    replaced[at.index] = std::exchange(newest[key_of(change(at))], at);
     VersionId next = first_child[age_rank(at)];
     for (; at && !next; at = change(at).parent) {
-      newest[key_of(change(at))] = replaced_[at.index];
+      newest[key_of(change(at))] = replaced[at.index];
       next = sibling[at.index];
     }
     at = next;
   }
+  return replaced;
 }
 
 auto EnvironmentHistory::facts(VersionId version) const -> std::vector<VersionId> {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "trace/trace.h"
@@ -16,10 +17,15 @@ struct FactChange {
   auto latest() const -> VersionId { return after ? after : before; }
 };
 
+// For each change, its nearest ancestor with the same key. It takes time linear in their number to make.
+using ChangeIndex = std::vector<VersionId>;
+auto index_changes(const Trace& trace) -> ChangeIndex;
+
 class EnvironmentHistory {
  public:
-  // Takes time linear in the number of changes. The trace must outlive it.
-  explicit EnvironmentHistory(const Trace& trace);
+  // The trace must outlive it.
+  EnvironmentHistory(const Trace& trace, ChangeIndex index) : trace_(trace), replaced_(std::move(index)) {}
+  explicit EnvironmentHistory(const Trace& trace) : EnvironmentHistory(trace, index_changes(trace)) {}
 
   // Results are ordered by section, and then by age. No step stands for the time before the first.
   auto facts(VersionId version) const -> std::vector<VersionId>;
@@ -36,7 +42,7 @@ class EnvironmentHistory {
   auto find(StepId step, Atom key) const -> VersionId;
 
   const Trace& trace_;
-  std::vector<VersionId> replaced_;  // For each change, its nearest ancestor with the same key.
+  ChangeIndex replaced_;
 };
 
 // Nothing for the first step.

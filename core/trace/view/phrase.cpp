@@ -4,6 +4,8 @@
 #include <charconv>
 #include <span>
 
+#include "trace/phrases.h"
+
 namespace flambdascope::trace {
 namespace {
 
@@ -52,10 +54,10 @@ class Speller {
         return add_words(text, text.starts_with('"') ? Style::constant : style);
       }
       case Atom::Form::phrase: {
-        const auto phrase = std::span(trace_.phrases).subspan(atom.index());
-        const Pattern& pattern = trace_.patterns[phrase[0]];
+        const Phrase phrase = phrase_at(trace_, atom);
+        const Pattern& pattern = trace_.patterns[phrase.pattern.index];
         const TextId words = detail_ == Detail::full && pattern.full ? pattern.full : pattern.plain;
-        open_.push_back({text_of(trace_, words), phrase.subspan(2, phrase[1]), pattern.style});
+        open_.push_back({text_of(trace_, words), phrase.atoms, pattern.style});
       }
     }
   }

@@ -29,6 +29,17 @@ TEST(Phrase, FillsHolesAndKeepsNamesApart) {
   EXPECT_EQ(runs[2].name, x);
 }
 
+TEST(Phrase, KeepsAnyNumberOfAtoms) {
+  Trace trace;
+  for (const uint32_t count : {0U, 14U, 15U, 16U, 1000U}) {
+    std::vector<Atom> atoms;
+    for (uint32_t i = 0; i < count; ++i) atoms.push_back(number(i));
+    const Phrase phrase = phrase_at(trace, add_phrase(trace, {100000 + count}, atoms));
+    EXPECT_EQ(phrase.pattern.index, 100000 + count);
+    EXPECT_TRUE(std::ranges::equal(phrase.atoms, atoms, {}, {}, &Atom::bits));
+  }
+}
+
 TEST(Phrase, CutsAnExponentialTextBetweenCharacters) {
   TraceSketch s;
   Atom atom = s.words("é");
