@@ -13,8 +13,10 @@ include(cmake/notices.cmake)
 find_sources(core_sources core)
 add_library(flambdascope_core STATIC ${core_sources})
 target_include_directories(flambdascope_core PUBLIC core)
-target_link_libraries(flambdascope_core PUBLIC fmt robin_map json)
+target_link_libraries(flambdascope_core PUBLIC fmt robin_map json PRIVATE dtl)
 use_project_settings(flambdascope_core)
+# Its loop inlines all that it can see, which must not be the whole folder.
+set_source_files_properties(core/eval/interpreter.cpp PROPERTIES UNITY_GROUP interpreter)
 
 # What the app and the command line share. It needs no ImGui, SDL or fonts.
 add_library(project_root INTERFACE)

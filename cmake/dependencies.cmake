@@ -24,7 +24,7 @@ fetch(robin_map Tessil/robin-map v1.3.0)
 header_library(robin_map ${robin_map_SOURCE_DIR}/include)
 
 fetch(dtl cubicdaiya/dtl v1.21)
-set_source_files_properties(core/pipeline/compare/diff.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${dtl_SOURCE_DIR}")
+header_library(dtl ${dtl_SOURCE_DIR})
 
 fetch(json nlohmann/json v3.11.3)
 header_library(json ${json_SOURCE_DIR}/include)

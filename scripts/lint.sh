@@ -14,40 +14,40 @@ clang_format() {
 
 format() { clang_format -i; }
 
-# Reads Make rules and prints, for each of our sources, its name and then the headers of ours that it includes.
+# Reads Make rules and prints, for each translation unit, its name and then the files of ours that it includes.
 our_dependencies() {
   sed -e ':join' -e '/\\$/{N;s/\\\n//;bjoin}' -e 's/\\ /\x01/g' | awk -v root="${PWD// /$'\x01'}/" '
-    index($2, root) == 1 && index($2, root "build/") != 1 {
+    {
       for (i = 2; i <= NF; i++) if (index($i, root) == 1) printf "%s ", substr($i, length(root) + 1)
       print ""
     }'
 }
 
-# tidy_one TREE SOURCE HEADER...: a pass is remembered under a hash of everything that decides it.
+# tidy_one TREE UNIT FILE...: a pass is remembered under a hash of everything that decides it.
 tidy_one() {
   local tree=$1 pass report
   shift
-  pass=$cache/tidy/$(cat .clang-tidy cmake/compiler.cmake cmake/dependencies.cmake "$@" | sha256sum | cut -c 1-40)
+  pass=$cache/tidy/$(cat .clang-tidy cmake/compiler.cmake cmake/dependencies.cmake "${@:2}" | sha256sum | cut -c 1-40)
   [[ -e $pass ]] && return
   echo "clang-tidy $1"
   report=$(clang-tidy-19 --quiet -p "build/$tree/tidy" "$1" 2>&1) || { echo "$report" && return 1; }
   touch "$pass"
 }
 
-# tidy_tree TREE PATTERN [FLAG...]: the sources whose names match, as that tree compiles them.
+# tidy_tree TREE PATTERN [FLAG...]: the translation units that hold a source whose name matches.
 tidy_tree() {
   local tree=$1 pattern=$2
   shift 2
   "configure_$tree"
   ninja -C "build/$tree" --quiet build.ninja >/dev/null
   mkdir -p "$cache/tidy" "build/$tree/tidy"
-  jq --arg root "$PWD/" --arg pattern "$pattern" --arg flags "$*" '
-    map(select(.file | startswith($root) and (ltrimstr($root) | test($pattern) and (startswith("build/") | not)))
+  jq --arg root "$PWD/" --arg flags "$*" '
+    map(select(.file | startswith($root) and test("/Unity/"))
         | .command |= sub("^[^ ]+"; "clang++-19") + " -Wno-everything " + $flags)
     | unique_by(.file)' "build/$tree/compile_commands.json" >"build/$tree/tidy/compile_commands.json"
   export -f tidy_one
   clang-scan-deps-19 -compilation-database "build/$tree/tidy/compile_commands.json" | our_dependencies |
-    sed 's/ $//' | cache=$cache xargs -r -L 1 -P "$jobs" bash -c 'tidy_one "$@"' tidy_one "$tree"
+    grep -E " ($pattern)" | sed 's/ $//' | cache=$cache xargs -r -L 1 -P "$jobs" bash -c 'tidy_one "$@"' tidy_one "$tree"
 }
 
 # The table in docs/architecture.md gives the order of the core's folders.
@@ -65,7 +65,7 @@ check_layers() {
 lint() {
   need clang-tidy-19=clang-tidy-19 clang-tools-19=clang-scan-deps-19 jq=jq
   if (($#)); then
-    tidy_tree native "^($(IFS='|' && echo "$*"))"
+    tidy_tree native "$(IFS='|' && echo "$*")"
     return
   fi
   say "Checking the format of the C++ (./dev format mends it)"
@@ -83,7 +83,7 @@ lint() {
   say "Running clang-tidy on what it has not passed before"
   tidy_tree native .
   need_emscripten
-  tidy_tree wasm '^web/.*\.cpp$|_wasm\.cpp$' --target=wasm32-emscripten "--sysroot=$(sysroot)" \
+  tidy_tree wasm 'web/[^ ]*\.cpp|[^ ]*_wasm\.cpp' --target=wasm32-emscripten "--sysroot=$(sysroot)" \
     -iwithsysroot/include/compat
   say "Lint passed"
 }

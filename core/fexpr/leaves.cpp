@@ -9,7 +9,6 @@ using Sort = Lexeme::Sort;
 using syntax::Name;
 
 constexpr uint32_t largest_size = 1U << 24U;
-constexpr uint32_t largest_tag = 255;
 
 auto kinds_of(Terms& terms, const std::vector<syntax::Parameter>& arity) -> Range<Kind> {
   std::vector<Kind> kinds;
@@ -137,7 +136,7 @@ auto LeafParser::data(Name name) -> syntax::LetData {
   if (const auto word = cursor_.accept_one_of({"Block", "Float_block", "Value_array", "Float_array"})) {
     StaticData data{*word < 2 ? Form::block : Form::array, *word % 2 == 0 ? Kind::value : Kind::float64,
                     mutability()};
-    if (word == 0) data.tag = static_cast<uint8_t>(read_natural(cursor_, largest_tag));
+    if (word == 0) data.tag = static_cast<uint8_t>(read_natural(cursor_, UINT8_MAX));
     return {name, data, data.form == Form::block ? operands("(", ")", ",") : operands("[|", "|]", ";")};
   }
   if (first.sort == Sort::word && first.text.ends_with("_array")) cursor_.refuse(first, first.text);

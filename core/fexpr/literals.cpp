@@ -14,7 +14,6 @@ namespace {
 using Sort = Lexeme::Sort;
 
 constexpr uint32_t deepest_kind = 50;
-constexpr uint32_t largest_tag = 255;
 constexpr int64_t exponent_bits = int64_t{0x7ff} << 52U;
 
 auto integer_of(std::string_view text) -> std::optional<int64_t> {
@@ -108,7 +107,7 @@ class KindReader {
         fields.push_back(field.subkind);
       }
       is_regular =
-          is_regular && number <= largest_tag && number > (blocks.empty() ? -1 : int64_t{blocks.back().tag});
+          is_regular && number <= UINT8_MAX && number > (blocks.empty() ? -1 : int64_t{blocks.back().tag});
       blocks.push_back({static_cast<uint32_t>(number), terms_.list(fields)});
     });
     if (!is_regular || (constants == 0 && blocks.empty())) return {};

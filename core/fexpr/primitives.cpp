@@ -16,7 +16,7 @@ using syntax::Name;
 constexpr uint32_t largest_index = (1U << 22U) - 1;
 constexpr uint32_t lazy_tag = 246;
 constexpr uint32_t forward_tag = 250;
-constexpr uint32_t largest_tag = 250;
+constexpr uint32_t largest_block_tag = 250;
 
 auto small_bits(std::string_view kind) -> int { return kind == "int8" ? 8 : kind == "int16" ? 16 : 0; }
 
@@ -172,7 +172,7 @@ class Decoder {
       primitive_.index = std::to_underlying(number_kind(*positional(1)));
     }
     if (takes("{shape}") && primitive_.kind == Kind::value)
-      primitive_.index = natural_of(cursor_, *positional(0), largest_tag);
+      primitive_.index = natural_of(cursor_, *positional(0), largest_block_tag);
     if (!takes("{index}")) return;
     const uint32_t index = primitive_.index = natural_of(cursor_, *positional(0), largest_index);
     const bool is_bits = primitive_.op == Op::string_load || primitive_.op == Op::bytes_set;

@@ -3,12 +3,12 @@
 #include <string_view>
 #include <vector>
 
+#include "support/text.h"
 #include "trace/view/phrase.h"
 
 // Splits printed Fexpr, for comparing and for colouring. Any text will do.
 namespace flambdascope::fexpr {
 
-constexpr auto is_digit(char c) -> bool { return c >= '0' && c <= '9'; }
 constexpr auto is_word_character(char c) -> bool {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '\'' ||
          (c & 0x80) != 0;

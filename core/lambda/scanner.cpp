@@ -24,7 +24,6 @@ constexpr auto ends_word = set_of(" \n\r\t()[]@.:");
 constexpr auto ends_number = set_of(" \n\r\t()[]@:|");
 
 auto has(const CharacterSet& set, char c) -> bool { return set[static_cast<uint8_t>(c)]; }
-auto is_digit(char c) -> bool { return c >= '0' && c <= '9'; }
 
 auto find_in(const CharacterSet& set, const char* from, const char* end) -> const char* {
   while (from != end && !has(set, *from)) ++from;

@@ -1,9 +1,9 @@
 #include "ocaml/front_end.h"
 
+#include "support/text.h"
+
 namespace flambdascope {
 namespace {
-
-auto base_name(std::string_view file) -> std::string_view { return file.substr(file.rfind('/') + 1); }
 
 auto is_lower(char c) -> bool { return c >= 'a' && c <= 'z'; }
 auto is_upper(char c) -> bool { return c >= 'A' && c <= 'Z'; }

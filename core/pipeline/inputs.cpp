@@ -11,14 +11,12 @@
 #include "lambda/reader.h"
 #include "pipeline/timed.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace flambdascope {
 namespace {
 
 auto is_lambda(const SourceFile& file) -> bool { return extension_of(file.name) == ".lambda"; }
-auto base_name(std::string_view path) -> std::string_view {
-  return path.substr(path.find_last_of("/\\") + 1);
-}
 
 void read_ocaml(FrontEnd& front_end, std::span<const SourceFile> files, Program& program) {
   FrontEndResult translated = timed(program.timings.frontend, [&] { return front_end.translate(files); });

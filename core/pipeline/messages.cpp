@@ -40,11 +40,11 @@ void for_each_long_array(trace::Trace& trace, trace::ChangeIndex& index, Visit v
   visit(index);
 }
 
-struct Head {
+struct ResponseHead {
   ServiceResponse response;
   std::vector<uint32_t> sizes;
 };
-FLAMBDASCOPE_FIELDS(Head, response, sizes)
+FLAMBDASCOPE_FIELDS(ResponseHead, response, sizes)
 
 }  // namespace
 
@@ -54,7 +54,7 @@ auto decode_request(std::string_view bytes) -> ServiceRequest { return from_byte
 auto encode(ServiceResponse response) -> std::string {
   trace::Trace trace = response.trace ? std::exchange(*response.trace, {}) : trace::Trace{};
   trace::ChangeIndex index = std::exchange(response.change_index, {});
-  Head head{std::move(response), {}};
+  ResponseHead head{std::move(response), {}};
   for_each_long_array(trace, index, [&](const auto& array) { head.sizes.push_back(size_of(array)); });
   const std::string head_bytes = to_bytes(head);
   return ArchiveWriter::bytes_of([&](ArchiveWriter& writer) {
@@ -69,7 +69,7 @@ auto ResponseDecoder::add(std::string_view part) -> std::optional<ServiceRespons
   if (!response_) {
     if (reader.bytes_left() < sizeof(uint32_t)) return std::nullopt;
     if (const auto size = reader.take<uint32_t>(); reader.bytes_left() < size) return std::nullopt;
-    auto head = reader.take<Head>();
+    auto head = reader.take<ResponseHead>();
     response_ = std::move(head.response);
     sizes_ = std::move(head.sizes);
   }

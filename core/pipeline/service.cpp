@@ -8,6 +8,7 @@
 #include "pipeline/explain.h"
 #include "pipeline/messages.h"
 #include "pipeline/run.h"
+#include "support/text.h"
 #include "trace/view/phrase.h"
 
 namespace flambdascope {
@@ -27,7 +28,7 @@ auto files_named_in(const trace::Trace& trace) -> std::set<std::string_view> {
 
 // `stdlib/list.ml` can only be the source of a unit whose name ends in "ist".
 auto could_be_source(std::string_view file, std::string_view unit) -> bool {
-  const auto base = file.substr(file.rfind('/') + 1);
+  const auto base = base_name(file);
   return base.size() > 4 && unit.ends_with(base.substr(1, base.size() - 4));
 }
 

@@ -8,7 +8,7 @@ namespace {
 using enum FormText::Sort;
 
 // clang-format off
-constexpr FormText forms[] = {
+constexpr FormText control_table[] = {
     // Bindings and joins.
     {"'a", pure, 40, "(let $x = %s('b) in\n%r('a; $x : 'b))"},
     {"'a", pure, 16, "(let $x = if %s(bool) then %s('b) else %s('b) in\n%r('a; $x : 'b))"},
@@ -137,6 +137,6 @@ constexpr FormText forms[] = {
 
 }  // namespace
 
-auto control_forms() -> std::span<const FormText> { return forms; }
+auto control_forms() -> std::span<const FormText> { return control_table; }
 
 }  // namespace flambdascope::fuzz

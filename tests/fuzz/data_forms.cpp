@@ -29,7 +29,7 @@ constexpr std::pair<std::string_view, std::string_view> word_lists[] = {
     {"unrolled", "|||[@unrolled 1]|[@unrolled 2]|[@unrolled 3]|[@inlined]"},
 };
 
-constexpr FormText forms[] = {
+constexpr FormText data_table[] = {
     {"int", leaf, 20, "%<small>"},
     {"int", input, 14, "(roll ())"},
     {"int", leaf, 3, "%<boundary>"},
@@ -206,7 +206,7 @@ constexpr FormText forms[] = {
 
 }  // namespace
 
-auto data_forms() -> std::span<const FormText> { return forms; }
+auto data_forms() -> std::span<const FormText> { return data_table; }
 
 auto word_list(std::string_view name) -> std::string_view {
   const auto* list = std::ranges::find(word_lists, name, [](const auto& row) { return row.first; });

@@ -8,7 +8,7 @@ namespace {
 using enum FormText::Sort;
 
 // clang-format off
-constexpr FormText forms[] = {
+constexpr FormText item_table[] = {
     {"probe", leaf, 4, "(%w('a) %v('a))"},
     {"probe", leaf, 8, "(%w('b) (%v('a -> 'b) %o('a)))"},
     {"probe", leaf, 24, "(%w('c) (%v('a -> 'b -> 'c) %o('a) %o('b)))"},
@@ -64,6 +64,6 @@ constexpr FormText forms[] = {
 
 }  // namespace
 
-auto item_forms() -> std::span<const FormText> { return forms; }
+auto item_forms() -> std::span<const FormText> { return item_table; }
 
 }  // namespace flambdascope::fuzz

@@ -8,7 +8,7 @@ namespace {
 using enum FormText::Sort;
 
 // clang-format off
-constexpr FormText forms[] = {
+constexpr FormText omax_table[] = {
     // Loops whose state has no declared type, and which may keep it, replace it or let it escape on each turn.
     {"'a", pure, 5, "(let[@inline] rec $f $g $n $a = if $n <= 0 || $n > 4 then $a else $f $g ($n - 1) ($g $n $a) in\n"
                     "$f (fun $i $x -> if %s(bool; $i : int) then $x else %s('a; $i : int; $x : 'a)) %<turns> %o('a))"},
@@ -70,6 +70,6 @@ constexpr FormText forms[] = {
 
 }  // namespace
 
-auto omax_forms() -> std::span<const FormText> { return forms; }
+auto omax_forms() -> std::span<const FormText> { return omax_table; }
 
 }  // namespace flambdascope::fuzz

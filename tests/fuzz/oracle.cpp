@@ -13,7 +13,7 @@
 namespace flambdascope::fuzz {
 namespace {
 
-constexpr unsigned time_limit_seconds = 120;
+constexpr unsigned ocaml_limit_seconds = 120;
 constexpr std::string_view separator = "\n-- next program --\n";
 
 // A program calls `exit` only as its last item, where no handler is in the way. The programs share one
@@ -27,7 +27,7 @@ let run program =
 )";
 
 auto output_of(std::vector<std::string> command) -> std::string {
-  ProcessResult result = run_command(time_limit_seconds, std::move(command));
+  ProcessResult result = run_command(ocaml_limit_seconds, std::move(command));
   if (result.failure.empty()) return std::move(result.output);
   throw std::runtime_error(fmt::format("OCaml failed: {}\n{}", result.failure, result.output));
 }

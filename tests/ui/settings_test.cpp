@@ -3,10 +3,10 @@
 namespace flambdascope::ui {
 namespace {
 
-constexpr auto program = "let double x = x * 2\nlet quadruple x = double (double x)";
+constexpr auto doubling = "let double x = x * 2\nlet quadruple x = double (double x)";
 
 TEST_F(AppTest, ASettingAppliesUntilItIsReset) {
-  open({{"files", {{"a.ml", program}}}});
+  open({{"files", {{"a.ml", doubling}}}});
   const int usual = state["steps"];
   click("settings");
   click("rounds.more");
@@ -30,7 +30,7 @@ TEST_F(AppTest, ASettingAppliesUntilItIsReset) {
 }
 
 TEST_F(AppTest, TheFunctionListIsSearched) {
-  open({{"files", {{"a.ml", program}}}});
+  open({{"files", {{"a.ml", doubling}}}});
   click("function");
   settle();
   type("DRUP");

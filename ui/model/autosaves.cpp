@@ -22,7 +22,7 @@ auto has_edits(const SavedWorkspace& workspace, const AutosaveNotes& notes) -> b
       [](const SourceFile& file, const FileOrigin& origin) { return digest_of(file.text) == origin.digest; });
 }
 
-auto describe(Store& store, const std::string& key) -> Autosave {
+auto read_summary(Store& store, const std::string& key) -> Autosave {
   Autosave autosave{key};
   std::from_chars(key.data() + key_prefix.size(), key.data() + key.size(), autosave.time_ms);
   try {
@@ -69,7 +69,7 @@ auto read_autosave(Store& store, const std::string& key) -> SavedWorkspace {
 auto list_autosaves(Store& store) -> std::vector<Autosave> {
   std::vector<Autosave> all;
   for (const std::string& key : store.keys()) {
-    if (key.starts_with(key_prefix)) all.push_back(describe(store, key));
+    if (key.starts_with(key_prefix)) all.push_back(read_summary(store, key));
   }
   std::ranges::sort(all, std::greater(), &Autosave::time_ms);
   std::set<std::string> carried_on;

@@ -8,6 +8,7 @@
 
 #include "pipeline/inputs.h"
 #include "support/files.h"
+#include "support/text.h"
 #include "ui/model/disk.h"
 #include "ui/model/disk_documents.h"
 
@@ -15,8 +16,6 @@ namespace flambdascope::ui {
 namespace {
 
 constexpr size_t most_recent = 8;
-
-auto base_name(const std::string& path) -> std::string { return path.substr(path.rfind('/') + 1); }
 
 }  // namespace
 
@@ -80,7 +79,7 @@ void Desk::choose_to_open() {
 void Desk::choose_to_add() {
   if (!has_disk()) return keeper_.session.platform().choose_files(true);
   const auto add = [this](const std::string& path) {
-    if (keeper_.add_files({{base_name(path), read_file(path)}}))
+    if (keeper_.add_files({{std::string(base_name(path)), read_file(path)}}))
       tie_to_file(workspace().documents().back(), path);
   };
   prompts_.path_question = {"Add a file", usual_folder(), "", false, add};
@@ -98,19 +97,21 @@ void Desk::open_now(const std::vector<std::string>& paths) {
   add_sources_of_dumps(files);
   // Their folders stay out of their names, and so out of links and exports.
   std::vector<std::string> read_paths;
-  for (SourceFile& file : files) read_paths.push_back(std::exchange(file.name, base_name(file.name)));
+  for (SourceFile& file : files)
+    read_paths.push_back(std::exchange(file.name, std::string(base_name(file.name))));
   if (!keeper_.open_files(files)) return;
   note_recent(paths);
   // A workspace's own files are not tied to any: a name in it must never say where to write.
   for (const std::string& path : read_paths) {
-    Document* opened = workspace().find(base_name(path));
+    Document* opened = workspace().find(std::string(base_name(path)));
     if (opened != nullptr && !is_workspace_name(path)) tie_to_file(*opened, path);
   }
 }
 
 void Desk::save() {
   const Document& shown = workspace().active();
-  if (!has_disk()) return give("", [&] { return SourceFile{base_name(shown.name), shown.buffer.text()}; });
+  if (!has_disk())
+    return give("", [&] { return SourceFile{std::string(base_name(shown.name)), shown.buffer.text()}; });
   const Action save_others = [this] { save_edited([] {}); };
   prompts_.attempt(
       [&] { workspace().is_read_only(shown) ? save_others() : save_in_place(shown.id, save_others); });
@@ -144,13 +145,13 @@ void Desk::save_in_place(uint32_t id, const Action& then) {
 }
 
 void Desk::save_elsewhere(uint32_t id, const Action& then) {
-  const std::string name = base_name(document(id).name);
+  const std::string name(base_name(document(id).name));
   ask_for_path("Save " + name, name, [this, id, then](const std::string& path) {
     Document& saved = document(id);
     const FileOrigin origin = saved.origin;
     const std::string old_name = saved.name;
     const auto index = static_cast<size_t>(&saved - workspace().documents().data());
-    if (const std::string refusal = workspace().rename(index, base_name(path)); !refusal.empty())
+    if (const std::string refusal = workspace().rename(index, std::string(base_name(path))); !refusal.empty())
       throw InputError({.file = path, .message = "Not saved. " + refusal});
     if (!prompts_.attempt([&] { save_document(saved, path); })) {
       workspace().rename(index, old_name);

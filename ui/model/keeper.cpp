@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "support/text.h"
 #include "ui/model/link.h"
 #include "ui/model/page_export.h"
 
@@ -172,7 +173,7 @@ auto Keeper::link() -> std::string {
 
 auto Keeper::file_stem() -> std::string {
   const std::string& path = session.workspace.documents().back().name;
-  const std::string name = path.substr(path.rfind('/') + 1);
+  const std::string name(base_name(path));
   return name.substr(0, name.rfind('.'));
 }
 

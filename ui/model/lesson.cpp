@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "support/text.h"
 #include "ui/model/lesson_options.h"
 #include "ui/model/ocaml_tokens.h"
 
@@ -223,10 +224,6 @@ class Reader {
   Extent asked_at_;
   bool is_after_gap_ = false;
 };
-
-auto base_name(std::string_view path) -> std::string_view {
-  return path.substr(path.find_last_of("/\\") + 1);
-}
 
 }  // namespace
 

@@ -10,7 +10,6 @@
 namespace flambdascope::ui {
 namespace {
 
-using fexpr::is_digit;
 using trace::Ink;
 using Pieces = std::vector<Listing::Piece>;
 

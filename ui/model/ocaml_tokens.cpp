@@ -6,6 +6,8 @@
 
 // Each `*_length` function measures the token that starts its text, and gives 0 if that is not one of its
 // kind.
+#include "support/text.h"
+
 namespace flambdascope::ui {
 namespace {
 
@@ -19,9 +21,7 @@ constexpr auto keywords = std::to_array<std::string_view>(
      "when",     "while",   "with"});
 static_assert(std::ranges::is_sorted(keywords));
 
-auto is_digit(char c) -> bool { return c >= '0' && c <= '9'; }
-
-auto word_length(std::string_view text) -> size_t {
+auto identifier_length(std::string_view text) -> size_t {
   return static_cast<size_t>(std::ranges::find_if_not(text, is_identifier_byte) - text.begin());
 }
 
@@ -75,7 +75,7 @@ auto number_length(std::string_view text) -> size_t {
 auto attribute_length(std::string_view text) -> size_t {
   if (!text.starts_with("[@")) return 0;
   size_t at = std::min(text.find_first_not_of('@', 1), text.size());
-  at += word_length(text.substr(at));
+  at += identifier_length(text.substr(at));
   // A payload of plain words counts as part of it.
   size_t end = at;
   while (end < text.size() && (text[end] == ' ' || is_identifier_byte(text[end]))) ++end;
@@ -87,7 +87,7 @@ auto next_token(std::string_view text) -> std::pair<Token, size_t> {
   if (const size_t length = literal_length(text)) return {Token::string, length};
   if (const size_t length = number_length(text)) return {Token::number, length};
   if (const size_t length = attribute_length(text)) return {Token::attribute, length};
-  const auto word = text.substr(0, word_length(text));
+  const auto word = text.substr(0, identifier_length(text));
   if (word.empty()) return {Token::sign, 1};
   if (word[0] >= 'A' && word[0] <= 'Z') return {Token::capitalised, word.size()};
   return {std::ranges::binary_search(keywords, word) ? Token::keyword : Token::plain, word.size()};

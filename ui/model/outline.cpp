@@ -8,7 +8,7 @@
 namespace flambdascope::ui {
 namespace {
 
-using Sort = trace::Node::Sort;
+using NodeSort = trace::Node::Sort;
 
 // Sorted. A row can also be born or die with no edit, when another that reads the same takes its place.
 auto edited_rows(const Recording& recording, trace::StepId step) -> std::vector<trace::NodeId> {
@@ -43,7 +43,7 @@ auto lost_arms(const Recording& recording, const trace::Node& node, trace::StepI
   const auto keeps_them = [&](trace::NodeId other) {
     return recording[other].children == node.children && trace::is_alive(recording[other], step);
   };
-  if (node.sort != Sort::branch || !node.children || std::ranges::any_of(edited, keeps_them)) return {};
+  if (node.sort != NodeSort::branch || !node.children || std::ranges::any_of(edited, keeps_them)) return {};
   return trace::rows_at(recording.trace, node.children, trace::step_before(step), {});
 }
 
@@ -51,13 +51,13 @@ auto lost_arms(const Recording& recording, const trace::Node& node, trace::StepI
 
 auto focused_row(const Recording& recording, trace::StepId step) -> trace::NodeId {
   const auto focus = recording[step].focus;
-  if (!focus || recording[focus].sort != Sort::group) return focus;
+  if (!focus || recording[focus].sort != NodeSort::group) return focus;
   const auto rows = trace::rows_at(recording.trace, recording[focus].children, step, {.limit = 1});
   return rows.empty() ? trace::NodeId{} : rows.front().node;
 }
 
 auto Outline::is_open(const trace::Node& node) const -> bool {
-  return (node.sort != Sort::function || opens_functions_) != toggled_.contains(node.identity);
+  return (node.sort != NodeSort::function || opens_functions_) != toggled_.contains(node.identity);
 }
 
 void Outline::show(const Recording& recording, trace::StepId step, trace::FunctionId function) {

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "support/text.h"
 #include "ui/panels/cost_gutter.h"
 #include "ui/panels/widgets.h"
 
@@ -24,7 +25,7 @@ auto place_name(const Recording& recording, const Cost& cost) -> std::string {
   if (cost.extent.line == 0) return "No line";
   const std::string number = std::to_string(cost.extent.line);
   const bool is_only_file = recording.files.size() == 1 && recording.files[0].name == cost.file;
-  return is_only_file ? "Line " + number : cost.file.substr(cost.file.rfind('/') + 1) + ":" + number;
+  return is_only_file ? "Line " + number : std::string(base_name(cost.file)) + ":" + number;
 }
 
 // A narrowed trace has the steps of the chosen function only, so choosing the cost's brings its step.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/text.h"
 #include "ui/panels/keys.h"
 #include "ui/panels/option_controls.h"
 #include "ui/panels/prompt_views.h"
@@ -12,7 +13,7 @@ namespace flambdascope::ui {
 namespace {
 
 constexpr auto new_icon = "\uf016";
-constexpr auto folder_icon = "\uf07c";
+constexpr auto open_icon = "\uf07c";
 constexpr auto save_icon = "\uf0c7";
 constexpr auto link_icon = "\uf0c1";
 constexpr auto box_icon = "\uf187";
@@ -66,7 +67,7 @@ void FileMenu::draw(Context& ui, ImRect& bar) {
 
 void FileMenu::draw_commands(Context& ui, Menu& menu) {
   if (chosen(menu, {.name = "files.new", .icon = new_icon, .label = "New"})) keeper.open_empty();
-  if (chosen(menu, {.name = "files.open", .icon = folder_icon, .label = "Open…"}, shortcut("O")))
+  if (chosen(menu, {.name = "files.open", .icon = open_icon, .label = "Open…"}, shortcut("O")))
     desk.choose_to_open();
   if (chosen(menu, {.name = "files.add", .icon = icon::plus, .label = "Add a file…"})) desk.choose_to_add();
   const char* save_label = desk.has_disk() ? "Save" : "Download this file";
@@ -114,7 +115,7 @@ void FileMenu::draw_recent(Menu& menu) {
     std::string names;
     std::string paths;
     for (const std::string& path : recent_[index]) {
-      names += (names.empty() ? "" : ", ") + path.substr(path.rfind('/') + 1);
+      names += (names.empty() ? "" : ", ") + std::string(base_name(path));
       paths += (paths.empty() ? "" : "\n") + path;
     }
     if (chosen(menu, {.name = fmt::format("files.recent.{}", index), .label = names, .help = paths}))

@@ -11,7 +11,7 @@
 namespace flambdascope::ui {
 namespace {
 
-constexpr float row_height = 24;
+constexpr float key_row_height = 24;
 constexpr float heading_height = 29;
 constexpr float column_width = 408;
 constexpr size_t most_columns = 3;
@@ -33,7 +33,7 @@ auto height_of(const Context& ui, std::span<const Shortcut> shortcuts) -> float 
   std::string_view group;
   for (const Shortcut& shortcut : shortcuts) {
     if (std::exchange(group, shortcut.group) != shortcut.group) height += ui.px(heading_height);
-    height += ui.px(row_height);
+    height += ui.px(key_row_height);
   }
   return height;
 }
@@ -43,7 +43,7 @@ void draw_column(Context& ui, ImRect column, std::span<const Shortcut> shortcuts
   for (const Shortcut& shortcut : shortcuts) {
     if (std::exchange(group, shortcut.group) != shortcut.group)
       draw_text(cut_top(column, ui.px(heading_height)), ui.bold(15), ui.colours.accent, group);
-    ImRect row = cut_top(column, ui.px(row_height));
+    ImRect row = cut_top(column, ui.px(key_row_height));
     ImRect keys = inset(cut_left(row, ui.px(102)), ui.px(0, 2));
     const ImRect cap = cut_left(keys, std::ceil(text_width(ui.mono(15), shortcut.keys)) + ui.px(14));
     fill(cap, ui.colours.sunken, ui.px(4));
@@ -65,7 +65,7 @@ void draw_help(Context& ui) {
   Overlay overlay(ui, "Keys", {count * column_width + 28, height / ui.scale + 58});
   draw_text(overlay.header, ui.sans(15), ui.colours.muted, "* With Shift, backwards");
   const ScrollArea scrolling("help", overlay.body, {0, height});
-  scroll_by_keys(ui.px(row_height));
+  scroll_by_keys(ui.px(key_row_height));
   ImRect page(scrolling.origin, {scrolling.view.Max.x, scrolling.origin.y + height});
   const float width = std::round(page.GetWidth() / count);
   for (const auto column : columns) draw_column(ui, cut_left(page, width), column);

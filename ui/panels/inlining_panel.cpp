@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "support/text.h"
 #include "ui/panels/widgets.h"
 
 namespace flambdascope::ui {
@@ -33,7 +34,7 @@ auto place_name(const Recording& recording, trace::PlaceId place) -> std::string
   const std::string_view file = recording.file_of(place);
   const bool is_only_file = recording.files.size() == 1 && recording.files[0].name == file;
   return is_only_file ? fmt::format("line {}", recording[place].extent.line)
-                      : fmt::format("{}:{}", file.substr(file.rfind('/') + 1), recording[place].extent.line);
+                      : fmt::format("{}:{}", base_name(file), recording[place].extent.line);
 }
 
 // These give the row's text.

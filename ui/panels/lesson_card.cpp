@@ -97,7 +97,7 @@ void draw_dots(Context& ui, ImRect& bar) {
   }
 }
 
-void draw_header(Context& ui, ImRect bar) {
+void draw_lesson_header(Context& ui, ImRect bar) {
   const Rescale chrome(ui, ui.chrome_scale());
   Session& session = ui.session;
   Guide& guide = session.guide;
@@ -188,7 +188,7 @@ void draw_lesson_card(Context& ui, ImRect area) {
   draw_note(ui, "lesson", area,
             paragraphs_of(page.sort == Sort::title ? directions : std::string_view(page.text),
                           page.sort == Sort::question ? page.question : ""));
-  draw_header(ui, header);
+  draw_lesson_header(ui, header);
 }
 
 void draw_title_page(Context& ui, ImRect area) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/text.h"
 #include "ui/panels/file_menu.h"
 #include "ui/panels/keys.h"
 #include "ui/panels/option_controls.h"
@@ -13,7 +14,7 @@
 namespace flambdascope::ui {
 namespace {
 
-constexpr float column_width = 330;
+constexpr float lesson_column_width = 330;
 
 auto is_open(const Session& session, const CourseEntry& entry) -> bool {
   const Lesson* lesson = session.guide.lesson();
@@ -21,7 +22,7 @@ auto is_open(const Session& session, const CourseEntry& entry) -> bool {
 }
 
 auto columns_of(const Context& ui) -> size_t {
-  return ImGui::GetIO().DisplaySize.x > ui.px(2 * column_width + 30) ? 2 : 1;
+  return ImGui::GetIO().DisplaySize.x > ui.px(2 * lesson_column_width + 30) ? 2 : 1;
 }
 
 }  // namespace
@@ -30,8 +31,7 @@ auto built_in_lessons() -> const std::vector<CourseEntry>& {
   static const std::vector<CourseEntry> lessons = [] {
     std::vector<SourceFile> files;
     for (const auto& [name, bytes] : resources()) {
-      if (name.starts_with("lessons/"))
-        files.push_back({std::string(name.substr(name.rfind('/') + 1)), std::string(bytes)});
+      if (name.starts_with("lessons/")) files.push_back({std::string(base_name(name)), std::string(bytes)});
     }
     return lessons_in(files);
   }();
@@ -64,7 +64,7 @@ void LessonMenu::draw(Context& ui, ImRect& bar, bool is_roomy) {
                       .look = Button::Look::framed};
   const ImRect anchor = menu_button(ui, cut_left(bar, button_width(ui, button)), button);
   if (is_shortcut(ui, ImGuiKey_D)) ImGui::OpenPopup("lessons");
-  Menu menu(ui, "lessons", anchor, ui.px(column_width * static_cast<float>(columns_of(ui))));
+  Menu menu(ui, "lessons", anchor, ui.px(lesson_column_width * static_cast<float>(columns_of(ui))));
   if (!menu) return;
 
   const auto& own = session.course_lessons();

@@ -14,7 +14,7 @@ namespace {
 
 constexpr float row_height = 27;
 // Scroll positions are floats, so a longer list shows this many rows around the chosen one.
-constexpr size_t most_rows = 20000;
+constexpr size_t most_matches_shown = 20000;
 
 auto next_match(const StepSearch& search, trace::StepId step) -> size_t {
   const auto& matches = search.matches();
@@ -103,8 +103,9 @@ void SearchOverlay::draw(Context& ui) {
 void SearchOverlay::draw_list(Context& ui, const ImRect& area, size_t count, bool follows_choice) {
   const StepSearch& search = ui.navigator.search();
   const size_t chosen = choice_.value_or(next_match(search, ui.moment().step));
-  const size_t base = std::min(chosen - std::min(chosen, most_rows / 2), count - std::min(count, most_rows));
-  const size_t listed = std::min(count, most_rows);
+  const size_t base = std::min(chosen - std::min(chosen, most_matches_shown / 2),
+                               count - std::min(count, most_matches_shown));
+  const size_t listed = std::min(count, most_matches_shown);
   const float height = ui.px(row_height);
   const float centred = height * (static_cast<float>(chosen - base) + 0.5F) - area.GetHeight() / 2;
   const ScrollArea scrolling("matches", area, {0, height * static_cast<float>(listed)},

@@ -6,13 +6,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/text.h"
 #include "ui/panels/file_menu.h"
 #include "ui/panels/widgets.h"
 
 namespace flambdascope::ui {
 namespace {
-
-auto base_name(std::string_view path) -> std::string_view { return path.substr(path.rfind('/') + 1); }
 
 auto tab_width(const Context& ui, const Document& document) -> float {
   return std::ceil(text_width(ui.bold(), base_name(document.name))) + ui.px(32);

@@ -150,7 +150,7 @@ auto change_layout(Machine& machine, Value value, Int layout) -> Value {
   return array.to_value(machine);
 }
 
-void blit(Machine& machine, Value from, Value to) {
+void blit_bigarray(Machine& machine, Value from, Value to) {
   const Bigarray source(machine, from);
   const Bigarray target(machine, to);
   if (source.dims != target.dims) invalid_argument(machine, "Bigarray.blit: dimension mismatch");
@@ -160,7 +160,7 @@ void blit(Machine& machine, Value from, Value to) {
   std::memmove(target.bytes().data(), source.bytes().data(), source.bytes().size());
 }
 
-void fill(Machine& machine, Value value, Value element) {
+void fill_bigarray(Machine& machine, Value value, Value element) {
   const Bigarray array(machine, value);
   machine.spend(array.element_count());
   for (size_t at = 0, count = array.element_count(); at < count; ++at) store(machine, array, at, element);
@@ -296,8 +296,8 @@ void define_bigarrays(Registry& registry) {
   registry.add("caml_ba_slice", slice);
   registry.add("caml_ba_reshape", reshape);
   registry.add("caml_ba_change_layout", change_layout);
-  registry.add("caml_ba_blit", blit);
-  registry.add("caml_ba_fill", fill);
+  registry.add("caml_ba_blit", blit_bigarray);
+  registry.add("caml_ba_fill", fill_bigarray);
   registry.add("caml_lxm_next", next_random);
 }
 

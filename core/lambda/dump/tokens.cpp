@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <charconv>
 
+#include "support/text.h"
+
 namespace flambdascope::lambda {
 namespace {
 
 // Bounds each search ahead, so that no text takes quadratic time.
 constexpr size_t longest_word = 4096;
 
-auto is_digit(char c) -> bool { return c >= '0' && c <= '9'; }
 auto is_letter(char c) -> bool { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 auto opens(char c) -> bool { return c == '(' || c == '['; }
 auto closes(char c) -> bool { return c == ')' || c == ']'; }

@@ -80,9 +80,9 @@ auto binder_count(const Tokens& line) -> size_t {
 }
 
 // Which name of one side stands for which of the other, from the top of the texts down.
-class Renaming {
+class NamePairing {
  public:
-  explicit Renaming(Authors authors) : authors_(authors) {}
+  explicit NamePairing(Authors authors) : authors_(authors) {}
 
   auto match(const Tokens& left, const Tokens& right) -> bool {
     const size_t binders = binder_count(left);
@@ -145,7 +145,7 @@ class Renaming {
 class Differ {
  public:
   Differ(std::string_view left, std::string_view right, Authors authors)
-      : authors_(authors), left_(fexpr::lines_of(left)), right_(fexpr::lines_of(right)), renaming_(authors) {}
+      : authors_(authors), left_(fexpr::lines_of(left)), right_(fexpr::lines_of(right)), pairing_(authors) {}
 
   auto rows() && -> std::vector<DiffRow> {
     dtl::Diff<uint32_t> diff(keys_of(left_), keys_of(right_));
@@ -180,7 +180,7 @@ class Differ {
       const bool has_right = right_at_ < right_end;
       const std::string_view left = has_left ? left_[left_at_++] : "";
       const std::string_view right = has_right ? right_[right_at_++] : "";
-      const bool is_alike = renaming_.match(words_of(left, authors_), words_of(right, authors_));
+      const bool is_alike = pairing_.match(words_of(left, authors_), words_of(right, authors_));
       rows_.push_back({std::string(left), std::string(right), has_left ? left_at_ : 0,
                        has_right ? right_at_ : 0, !is_alike});
     }
@@ -192,7 +192,7 @@ class Differ {
   uint32_t left_at_ = 0;
   uint32_t right_at_ = 0;
   tsl::robin_map<std::string, uint32_t> keys_;
-  Renaming renaming_;
+  NamePairing pairing_;
   std::vector<DiffRow> rows_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "support/text.h"
 #include "trace/view/inlining.h"
 
 namespace flambdascope::explaining {
@@ -27,8 +28,6 @@ auto listed(const std::vector<std::string>& names) -> std::string {
   for (size_t i = 1; i < named; ++i) text += (i + 1 == names.size() ? " and " : ", ") + names[i];
   return named < names.size() ? fmt::format("{} and {} more", text, names.size() - named) : text;
 }
-
-auto base_name(std::string_view path) -> std::string_view { return path.substr(path.rfind('/') + 1); }
 
 auto module_of(std::string_view path) -> std::string {
   std::string name(base_name(path).substr(0, base_name(path).find('.')));

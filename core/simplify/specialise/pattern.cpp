@@ -10,7 +10,7 @@ namespace {
 constexpr uint32_t deepest_pattern = 4;
 constexpr uint32_t most_fields = 16;
 // Depth alone would allow 16⁴ parts.
-constexpr uint32_t most_parts = 100;
+constexpr uint32_t most_patterns = 100;
 
 auto box_constructor(Kind kind) -> Constructor {
   return {.maker = {.op = Op::box_number, .kind = kind}, .parts = {{.op = Op::unbox_number, .kind = kind}}};
@@ -39,7 +39,7 @@ class PatternMaker {
       if (name.is_symbol()) pattern.symbol = name.symbol();
       pattern.is_fresh = name.is_var() && is_fresh_ && is_fresh_(name.var());
     }
-    if (depth == deepest_pattern || ++count_ > most_parts) return pattern;
+    if (depth == deepest_pattern || ++count_ > most_patterns) return pattern;
     for (const Type part : open(env_.head(type), pattern)) pattern.parts.push_back(make(part, depth + 1));
     return pattern;
   }
