@@ -42,8 +42,9 @@ TEST_F(Fuzz, GeneratedProgramsAgreeAndFireEveryRule) {
   for (const Failure& failure : campaign.run(0, 300)) {
     ADD_FAILURE() << "./dev fuzz 1 " << failure.seed << ": " << failure.fault.detail;
   }
-  EXPECT_EQ(campaign.tally().against_ocaml, 150);
-  EXPECT_EQ(campaign.tally().too_long, 0);
+  // Nested loops and recursions multiply, so a rare program outlasts the limit in OCaml too.
+  EXPECT_LE(campaign.tally().too_long, 3);
+  EXPECT_GE(campaign.tally().against_ocaml + campaign.tally().too_long, 150);
   for (const RuleInfo& info : all_rules()) {
     // Only OxCaml's dumps have regions.
     if (info.rule == Rule::convert_region || info.rule == Rule::remove_region) continue;
