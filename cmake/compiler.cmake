@@ -60,8 +60,9 @@ endfunction()
 # For a program run from a terminal. As WebAssembly it runs under node, and links without Binaryen's slow passes.
 function(use_console target)
   if(EMSCRIPTEN)
-    target_link_options(${target} PRIVATE -O1 -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
-                        --pre-js=${PROJECT_SOURCE_DIR}/web/node_environment.js)
+    set(glue ${PROJECT_SOURCE_DIR}/web/node_environment.js)
+    target_link_options(${target} PRIVATE -O1 -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME --pre-js=${glue})
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${glue})
   endif()
 endfunction()
 

@@ -11,7 +11,7 @@ interface FileSystem {
   mkdir(path: string): void;
   readFile(path: string): Bytes;
   writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void;
-  getStream(descriptor: number): object;
+  getStream(descriptor: number): { tty: boolean };
   open(path: string, mode: "r" | "w"): object;
   close(stream: object): void;
 }
@@ -29,6 +29,7 @@ declare const ENV: Record<string, string>;
 declare const FS: FileSystem;
 declare const Module: {
   preRun: (() => unknown)[];
+  onRuntimeInitialized(): void;
   libraryFolder: string;
   runDriver(folder: string, input: Bytes): { status: number; output: Bytes | string; errors: Bytes | string };
 };
