@@ -151,6 +151,7 @@ void App::frame() {
   state_->files.keeper.update(ImGui::GetTime());
   state_->navigator.update();
   state_->draw();
+  state_->session.start_due_compilation();
   state_->frame_ms =
       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   state_->slowest_frame_ms = std::max(state_->slowest_frame_ms, state_->frame_ms);

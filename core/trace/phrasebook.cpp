@@ -42,16 +42,18 @@ auto Phrasebook::text(std::string_view words) -> TextId {
   return id;
 }
 
+auto Phrasebook::text(StringId string) -> TextId {
+  TextId& known = strings_[string];
+  if (!known) known = text(terms_[string]);
+  return known;
+}
+
 auto Phrasebook::pattern(Wording wording, Style style) -> PatternId {
-  // A linker may merge equal literals, so the address alone does not give the full words or the style.
-  const auto known = literal_patterns_.find(wording.full);
-  if (known != literal_patterns_.end() && wording.plain == wording.full &&
-      trace_.patterns[known->second.index].style == style) {
-    return known->second;
-  }
-  const PatternId id = pattern(wording.plain, wording.full, style);
-  if (wording.plain == wording.full) literal_patterns_[wording.full] = id;
-  return id;
+  // A linker may merge equal literals, so the address alone does not give the plain words or the style.
+  LiteralPattern& known = literal_patterns_[wording.full];
+  if (known.plain != wording.plain || known.style != style)
+    known = {wording.plain, style, pattern(wording.plain, wording.full, style)};
+  return known.id;
 }
 
 auto Phrasebook::pattern(std::string_view plain, std::string_view full, Style style) -> PatternId {
@@ -71,6 +73,12 @@ auto Phrasebook::phrase(PatternId pattern, std::span<const Atom> atoms) -> Atom 
     if (known.pattern == pattern && std::ranges::equal(known.atoms, atoms, {}, {}, &Atom::bits)) return made;
   }
   made = add_phrase(trace_, pattern, atoms);
+  return made;
+}
+
+auto Phrasebook::finish_list(PatternId pattern, size_t start) -> Atom {
+  const Atom made = phrase(pattern, std::span(listed_).subspan(start));
+  listed_.resize(start);
   return made;
 }
 
@@ -102,13 +110,13 @@ auto Phrasebook::atom(Simple simple) -> Atom {
 
 auto Phrasebook::atom(VarId var) -> Atom {
   NameId& name = variables_[var];
-  if (!name) name = fresh_name(terms_[terms_[var].name], terms_[var].span, Name::Sort::variable, function_);
+  if (!name) name = fresh_name(text(terms_[var].name), terms_[var].span, Name::Sort::variable, function_);
   return name_atom(name);
 }
 
 auto Phrasebook::atom(ContId cont) -> Atom {
   NameId& name = continuations_[cont];
-  if (!name) name = fresh_name(terms_[terms_[cont].name], {}, Name::Sort::continuation, function_);
+  if (!name) name = fresh_name(text(terms_[cont].name), {}, Name::Sort::continuation, function_);
   return name_atom(name);
 }
 
@@ -122,7 +130,7 @@ auto Phrasebook::atom(SymbolId id) -> Atom {
     const auto words = is_foreign
                            ? fmt::format("${}.{}", public_name(terms_[symbol.unit]), terms_[symbol.name])
                            : fmt::format("${}", public_name(terms_[symbol.name]));
-    name = fresh_name(words, {}, Name::Sort::symbol, {});
+    name = fresh_name(text(words), {}, Name::Sort::symbol, {});
   }
   return name_atom(name);
 }
@@ -135,7 +143,7 @@ auto Phrasebook::atom(CodeId id) -> Atom {
         trace_.functions[trace_.functions[function_.index].unit.index].name != text(terms_[code.unit]);
     const auto words = is_foreign ? fmt::format("{}.{}", public_name(terms_[code.unit]), terms_[code.name])
                                   : std::string(terms_[code.name]);
-    name = fresh_name(words, code.span, Name::Sort::code, {});
+    name = fresh_name(text(words), code.span, Name::Sort::code, {});
     if (code.newer_version_of) trace_.names[name.index].copy_of = code_.get(code.newer_version_of);
   }
   return name_atom(name);
@@ -155,8 +163,8 @@ auto Phrasebook::atom(ValueSlotId slot) -> Atom {
 }
 
 auto Phrasebook::operation(const Primitive& primitive, std::span<const Simple> args) -> Atom {
-  std::vector<Atom> atoms;
-  for (const Simple arg : args) atoms.push_back(atom(arg));
+  const size_t start = listed_.size();
+  for (const Simple arg : args) listed_.push_back(atom(arg));
 
   // A projection's slots are names, and so atoms. Every other option is part of the pattern.
   Primitive shape = primitive;
@@ -164,9 +172,9 @@ auto Phrasebook::operation(const Primitive& primitive, std::span<const Simple> a
       primitive.op == Op::project_value_slot || primitive.op == Op::project_function_slot;
   if (is_projection) {
     shape.index = 0;
-    atoms.push_back(primitive.op == Op::project_value_slot ? atom(ValueSlotId{primitive.index})
-                                                           : atom(FunctionSlotId{primitive.index}));
-    atoms.push_back(atom(primitive.from));
+    listed_.push_back(primitive.op == Op::project_value_slot ? atom(ValueSlotId{primitive.index})
+                                                             : atom(FunctionSlotId{primitive.index}));
+    listed_.push_back(atom(primitive.from));
   }
   const auto [entry, is_new] = primitive_patterns_.try_emplace(shape.key());
   if (is_new) {
@@ -174,7 +182,7 @@ auto Phrasebook::operation(const Primitive& primitive, std::span<const Simple> a
         pattern(plain_primitive(shape),
                 fexpr_primitive(shape) + (is_projection ? ".[{2}].[{1}] ({0})" : " ({0*})"), Style::code);
   }
-  return phrase(entry->second, atoms);
+  return finish_list(entry->second, start);
 }
 
 auto Phrasebook::string_literal(StringId bytes) -> Atom {
@@ -218,7 +226,7 @@ auto Phrasebook::parameters(Range<VarId> params) -> Atom {
 auto Phrasebook::place(SpanId span) -> PlaceId {
   if (!span) return {};
   PlaceId& known = places_[span];
-  if (!known) known = append(trace_.places, {text(terms_[terms_[span].file]), terms_[span].extent});
+  if (!known) known = append(trace_.places, {text(terms_[span].file), terms_[span].extent});
   return known;
 }
 
@@ -257,10 +265,8 @@ auto Phrasebook::add_name(const Name& name, FunctionId scope) -> NameId {
   return append(trace_.names, name);
 }
 
-auto Phrasebook::fresh_name(std::string_view words, SpanId span, Name::Sort sort, FunctionId scope)
-    -> NameId {
-  const TextId base = text(words);
-  return add_name({base, next_suffix(scope, base), place(span), {}, sort}, scope);
+auto Phrasebook::fresh_name(TextId words, SpanId span, Name::Sort sort, FunctionId scope) -> NameId {
+  return add_name({words, next_suffix(scope, words), place(span), {}, sort}, scope);
 }
 
 template <class Binder>
@@ -301,7 +307,7 @@ void Phrasebook::refresh_name(VarId var) {
   // Hand the old suffix back, so that the temporaries that remain count up without gaps.
   uint32_t& next = suffixes_[pair_key(function_.index, name.text.index)];
   if (next == name.suffix + 1) --next;
-  name.text = text(terms_[terms_[var].name]);
+  name.text = text(terms_[var].name);
   name.suffix = next_suffix(function_, name.text);
   name.place = place(terms_[var].span);
 }

@@ -44,9 +44,9 @@ class Phrasebook {
   // One atom for each element, for a pattern with a star.
   template <class Elements, class Describe>
   auto each(Wording wording, const Elements& elements, Describe describe) -> Atom {
-    std::vector<Atom> atoms;
-    for (const auto& element : elements) atoms.push_back(describe(element));
-    return phrase(pattern(wording, Style::code), atoms);
+    const size_t start = listed_.size();
+    for (const auto& element : elements) listed_.push_back(describe(element));
+    return finish_list(pattern(wording, Style::code), start);
   }
   auto join(Wording wording, std::span<const Atom> atoms) -> Atom {
     return phrase(pattern(wording, Style::prose), atoms);
@@ -62,7 +62,7 @@ class Phrasebook {
   auto atom(CodeId code) -> Atom;
   auto atom(FunctionSlotId slot) -> Atom;
   auto atom(ValueSlotId slot) -> Atom;
-  auto atom(StringId string) -> Atom { return atom(terms_[string]); }
+  auto atom(StringId string) -> Atom { return {Atom::Form::text, text(string).index}; }
   auto atom(std::string_view words) -> Atom { return {Atom::Form::text, text(words).index}; }
   auto atom(const char* words) -> Atom { return atom(std::string_view(words)); }
   auto atom(double number) -> Atom;
@@ -110,6 +110,15 @@ class Phrasebook {
   void refresh_name(VarId var);
 
  private:
+  struct LiteralPattern {
+    const char* plain = nullptr;
+    Style style{};
+    PatternId id{};
+  };
+
+  // The atoms of a list wait at the end of `listed_`, so that lists can nest and need no memory of their own.
+  auto finish_list(PatternId pattern, size_t start) -> Atom;
+  auto text(StringId string) -> TextId;
   auto pattern(Wording wording, Style style) -> PatternId;
   auto pattern(std::string_view plain, std::string_view full, Style style) -> PatternId;
   auto phrase(PatternId pattern, std::span<const Atom> atoms) -> Atom;
@@ -122,7 +131,7 @@ class Phrasebook {
 
   auto next_suffix(FunctionId scope, TextId text) -> uint32_t;
   auto add_name(const Name& name, FunctionId scope) -> NameId;
-  auto fresh_name(std::string_view words, SpanId span, Name::Sort sort, FunctionId scope) -> NameId;
+  auto fresh_name(TextId words, SpanId span, Name::Sort sort, FunctionId scope) -> NameId;
   template <class Binder>
   void name_copy(SideTable<Binder, NameId>& names, Binder original, Binder copy, bool reads_alike);
 
@@ -131,8 +140,9 @@ class Phrasebook {
   FunctionId function_{};
 
   Interner texts_;
-  std::vector<Atom> recent_phrases_;  // By hash, so that equal ones are shared.
-  tsl::robin_map<const char*, PatternId> literal_patterns_;
+  std::vector<Atom> listed_;
+  std::vector<Atom> recent_phrases_;                              // By hash, so that equal ones are shared.
+  tsl::robin_map<const char*, LiteralPattern> literal_patterns_;  // By the full words.
   tsl::robin_map<uint64_t, PatternId, MixedHash> patterns_;
   tsl::robin_map<uint64_t, PatternId, MixedHash> primitive_patterns_;
   tsl::robin_map<uint64_t, uint32_t, MixedHash> suffixes_;  // The next one free, by function and text.
@@ -140,6 +150,7 @@ class Phrasebook {
   tsl::robin_map<uint64_t, Atom, MixedHash> kinds_;
   std::vector<FunctionId> scopes_;  // By name.
 
+  SideTable<StringId, TextId> strings_;
   SideTable<VarId, NameId> variables_;
   SideTable<ContId, NameId> continuations_;
   SideTable<SymbolId, NameId> symbols_;

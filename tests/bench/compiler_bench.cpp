@@ -45,11 +45,14 @@ class Bench {
   auto compile(const Program& program, const Options& options) -> Compilation {
     return compiler_.compile(program, options);
   }
+  // The heap starts empty, as in a new process. Otherwise small inputs alone would find their pages mapped.
+  auto time_once(const Program& program, const Options& options) -> double {
+    malloc_trim(0);
+    const Timings timings = compile(program, options).timings;
+    return timings.convert + timings.simplify;
+  }
   auto time(const Program& program, const Options& options = {}) -> double {
-    return median_of(5, [&] {
-      const Timings timings = compile(program, options).timings;
-      return timings.convert + timings.simplify;
-    });
+    return median_of(5, [&] { return time_once(program, options); });
   }
   // How far one compilation raises the resident size.
   auto memory(const Program& program, const Options& options) -> double {
@@ -169,8 +172,8 @@ void as_inputs_grow(Bench& bench) {
     double memory = 0;
     for (const Level level : {Level::classic, Level::o1, Level::o2, Level::o3, Level::max}) {
       const Options options{.level = level};
-      const double large_time = bench.time(large, options);
-      time = std::max(time, large_time / bench.time(small, options));
+      const auto ratio = [&] { return bench.time_once(large, options) / bench.time_once(small, options); };
+      time = std::max(time, median_of(7, ratio));
       memory = std::max(memory, bench.memory(large, options) / bench.memory(small, options));
     }
     bench.report.at_most(13, fmt::format("ten times the size, worst level: {}, time", shape.name), time,

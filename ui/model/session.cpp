@@ -23,10 +23,19 @@ void Session::update(double now) {
   guide.update(*this);
 }
 
+void Session::notice_edits() {
+  if (std::exchange(seen_revision_, workspace.revision()) != workspace.revision())
+    invalidate(now_ + typing_pause);
+}
+
+void Session::start_due_compilation() {
+  notice_edits();
+  if (!job_ && compile_due_ && *compile_due_ <= now_) start(ServiceRequest::Task::trace);
+}
+
 void Session::update_jobs(double now) {
   now_ = now;
-  if (std::exchange(seen_revision_, workspace.revision()) != workspace.revision())
-    invalidate(now + typing_pause);
+  notice_edits();
   if (job_) {
     if (const auto result = platform_.take_job_result()) receive(*result);
   }

@@ -27,6 +27,8 @@ class Session {
 
   // Once a frame, before drawing.
   void update(double now);
+  // After drawing, so that what the frame changed need not wait for the next one.
+  void start_due_compilation();
   // When `update` next has something to do other than take a job's result.
   auto wake_time() const -> std::optional<double>;
   // What is on show is not yet the answer for the present files and options.
@@ -91,6 +93,7 @@ class Session {
   };
 
   void update_jobs(double now);
+  void notice_edits();
   auto is_answering() const -> bool;
   auto chosen_function() const -> std::string;
   void invalidate(double due);

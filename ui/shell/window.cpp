@@ -5,6 +5,7 @@
 #include <imgui_impl_sdlrenderer2.h>
 #include <imgui_internal.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "ui/frame.h"
@@ -27,6 +28,26 @@ auto input_is_pending() -> bool {
     if (!ImGui::IsLRModKey(key) && ImGui::IsKeyDown(key)) return true;
   }
   return false;
+}
+
+// Equal bytes make equal pictures, given equal textures.
+void flatten(const ImDrawData& frame, std::string& bytes) {
+  const auto add = [&]<class T>(const T* first, int count = 1) {
+    bytes.append(reinterpret_cast<const char*>(first), sizeof(T) * static_cast<size_t>(count));
+  };
+  bytes.clear();
+  add(&frame.DisplaySize);
+  add(&frame.FramebufferScale);
+  for (const ImDrawList* list : frame.CmdLists) {
+    add(list->CmdBuffer.Data, list->CmdBuffer.Size);
+    add(list->IdxBuffer.Data, list->IdxBuffer.Size);
+    add(list->VtxBuffer.Data, list->VtxBuffer.Size);
+  }
+}
+
+auto changes_texture(const ImDrawData& frame) -> bool {
+  return std::ranges::any_of(
+      *frame.Textures, [](const ImTextureData* texture) { return texture->Status != ImTextureStatus_OK; });
 }
 
 }  // namespace
@@ -65,11 +86,13 @@ void Window::stop_renderer() {
 void Window::renew_renderer() {
   stop_renderer();
   start_renderer();
+  presented_.clear();
   frames_owed_ = frames_after_event;
 }
 
 void Window::handle(const SDL_Event& event) {
   ImGui_ImplSDL2_ProcessEvent(&event);
+  if (event.type == SDL_WINDOWEVENT) presented_.clear();
   frames_owed_ = frames_after_event;
 }
 
@@ -89,7 +112,12 @@ auto Window::draw(App& app) -> std::optional<double> {
   return app.next_frame_in();
 }
 
+// Most frames after an event look like the one before, and without a GPU each would delay the next.
 void Window::present() {
+  flatten(*ImGui::GetDrawData(), built_);
+  if (built_ == presented_ && !changes_texture(*ImGui::GetDrawData())) return;
+  presented_.swap(built_);
+
   SDL_Renderer* renderer = renderer_.get();
   const ImVec2 density = ImGui::GetIO().DisplayFramebufferScale;
   SDL_RenderSetScale(renderer, density.x, density.y);

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "ui/app.h"
 
@@ -35,6 +36,8 @@ class Window {
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};
   std::unique_ptr<SDL_Renderer, void (*)(SDL_Renderer*)> renderer_{nullptr, SDL_DestroyRenderer};
   int frames_owed_ = 0;
+  std::string presented_;  // What is on screen, or nothing if that may have been lost.
+  std::string built_;
 };
 
 }  // namespace flambdascope::ui

@@ -50,7 +50,7 @@ class Shell {
     const service = payloads.module("service.wasm");
     this.#jobs = new Jobs(worker, service, (result) => {
       this.#result = result;
-      this.requestFrame();
+      this.#drawNow();
     });
     runScript(script);
     const { Page } = await createApp({
@@ -116,7 +116,7 @@ class Shell {
     /** @type {PromiseWithResolvers<void>} */
     const waiter = Promise.withResolvers();
     this.#waiters.push(waiter);
-    this.requestFrame();
+    this.#drawNow();
     return waiter.promise;
   }
 
@@ -132,12 +132,17 @@ class Shell {
     this.#frameRequested = true;
     requestAnimationFrame(() => {
       this.#frameRequested = false;
-      try {
-        this.#draw();
-      } catch (error) {
-        this.#fail(error);
-      }
+      this.#drawNow();
     });
+  }
+
+  /** A job starts and ends in a frame, and need not wait for the display's next one. */
+  #drawNow() {
+    try {
+      this.#draw();
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 
   /** @param {Uint8Array} request */
