@@ -18,7 +18,7 @@ foreach(part IN LISTS parts)
   endforeach()
 endforeach()
 
-set(scripts payloads jobs text_input gestures keeping page)
+set(scripts ../unpack jobs text_input gestures keeping page)
 list(TRANSFORM scripts REPLACE ".+" "${source}/\\0.js")
 execute_process(COMMAND ${CMAKE_COMMAND} -E cat ${scripts} OUTPUT_VARIABLE page_js COMMAND_ERROR_IS_FATAL ANY)
 file(READ ${notices} notices_text)

@@ -54,10 +54,11 @@ foreach(module app service)
 endforeach()
 pack_part(app.js app ${bin}/app.js)
 pack_part(app.wasm app ${bin}/app.wasm)
-pack_part(worker.js service ${bin}/service.js ${PROJECT_SOURCE_DIR}/web/worker/worker.js)
+pack_part(worker.js service ${bin}/service.js ${PROJECT_SOURCE_DIR}/web/unpack.js
+          ${PROJECT_SOURCE_DIR}/web/worker/worker.js)
 pack_part(service.wasm service ${bin}/service.wasm)
 
-file(GLOB page_parts CONFIGURE_DEPENDS web/page/*.js web/page/*.html)
+file(GLOB page_parts CONFIGURE_DEPENDS web/unpack.js web/page/*.js web/page/*.html)
 add_custom_command(
   OUTPUT ${FLAMBDASCOPE_PAGE}
   COMMAND ${CMAKE_COMMAND} -Dsource=${PROJECT_SOURCE_DIR}/web/page "-Dparts=${bin}/unpack.wasm;${packed_parts}"

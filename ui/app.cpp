@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ui/model/open_request.h"
+#include "ui/panels/backdrop.h"
 #include "ui/panels/file_menu.h"
 #include "ui/panels/keys.h"
 #include "ui/panels/navigation_keys.h"
@@ -36,6 +37,7 @@ void add_step_state(Json& state, Session& session, trace::Detail detail) {
   const trace::Step& step = recording[id];
   state["step"] = id.index;
   state["steps"] = recording.trace.steps.size();
+  state["compile_ms"] = recording.compile_ms;
   state["phase"] = phase_name(recording.phase_of(id));
   state["rule"] = info_of(step.rule).name;
   state["function"] = recording.name_of(step.function);
@@ -102,11 +104,13 @@ class App::State {
     ImGui::SetNextWindowSize(io.DisplaySize);
     ImGui::Begin("Flambdascope", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
-                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                     ImGuiWindowFlags_NoBackground);
     // A click on any other panel takes the keys from the editor.
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !is_over("source")) session.keys = Keys::steps;
     screen.draw(ui, {{0, 0}, io.DisplaySize});
     ImGui::End();
+    draw_backdrop(ui);
     screen.draw_overlays(ui);
     files.draw_prompts(ui);
     if (!ImGui::IsAnyMouseDown()) files.keeper.keep_settings(settings_json(preferences, screen));

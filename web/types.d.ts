@@ -2,6 +2,10 @@
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
+interface Uint8ArrayConstructor {
+  fromBase64(text: string): Bytes;
+}
+
 interface ModuleOptions {
   instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => unknown): unknown;
 }
@@ -51,6 +55,11 @@ interface ServiceModule {
   answer(request: Uint8Array): Bytes;
 }
 declare function createService(options: ModuleOptions): Promise<ServiceModule>;
+
+interface PackedModule {
+  decoder: string;
+  base64: string;
+}
 
 interface JobResult {
   response?: Uint8Array;

@@ -29,7 +29,7 @@ FLAMBDASCOPE_FIELDS(Comparison, left, right, rows, constants, layouts, is_narrow
 FLAMBDASCOPE_FIELDS(PrintedPlace, line, name, file, extent)
 FLAMBDASCOPE_FIELDS(PrintedUnit, text, places)
 FLAMBDASCOPE_FIELDS(ServiceResponse, diagnostics, trace, change_index, library_sources, runs, costs,
-                    is_narrowed, lambda_texts, fexpr_texts, comparison, both_runs)
+                    is_narrowed, compile_ms, lambda_texts, fexpr_texts, comparison, both_runs)
 
 namespace {
 

@@ -53,6 +53,7 @@ struct ServiceResponse {
   std::optional<RunPair> runs{};
   std::vector<Cost> costs{};  // With a trace.
   bool is_narrowed = false;
+  double compile_ms = 0;  // To convert and simplify the given units.
   std::vector<SourceFile>
       lambda_texts{};  // These two answer `print`. Each is named for the file of its places.
   std::vector<PrintedUnit> fexpr_texts{};

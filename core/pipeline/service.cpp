@@ -67,6 +67,7 @@ class Service::State {
     request.options.trace = request.other.trace =
         request.task == Task::trace || request.task == Task::compare;
     Compilation compilation = compiler_.compile(program, request.options, {.function = request.function});
+    response.compile_ms = compilation.timings.convert + compilation.timings.simplify;
     response.is_narrowed = compilation.narrowing.has_value();
     if (compilation.narrowing)
       response.diagnostics.insert(response.diagnostics.begin(), *compilation.narrowing);

@@ -135,27 +135,8 @@ async function timeOptions(app) {
   await app.page.keyboard.press("Escape");
 }
 
-/**
- * Reading, converting and simplifying, traced, from Lambda. The page's time is a whole job, which also finds the
- * costs for the gutter and sends the trace over, so the ratio is an upper bound.
- * @param {App} app
- */
+/** Converting and simplifying, traced, as the page always does. @param {App} app */
 async function compareWithNative(app) {
-  const jobs = await app.page.evaluateHandle(() => {
-    const last = { ms: 0 };
-    const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (/** @type {unknown} */ message) {
-      const start = performance.now();
-      const done = new AbortController();
-      const note = (/** @type {MessageEvent} */ { data, timeStamp }) => {
-        last.ms = timeStamp - start;
-        if (data.response) done.abort();
-      };
-      this.addEventListener("message", note, { signal: done.signal });
-      post.call(this, message);
-    };
-    return last;
-  });
   const folder = mkdtempSync(join(tmpdir(), "flambdascope-"));
   const command = (/** @type {string[]} */ ...words) =>
     execFileSync(inRepository("build/native/bin/flambdascope"), words, { cwd: folder, stdio: "pipe", maxBuffer: 2 ** 28 });
@@ -168,16 +149,16 @@ async function compareWithNative(app) {
     native += await median(3, async () => {
       command("trace", "u.lambda", "--step", "0", "--stats", "stats.json");
       const { ms } = JSON.parse(readFileSync(join(folder, "stats.json"), "utf8"));
-      return ms.read + ms.convert + ms.simplify;
+      return ms.convert + ms.simplify;
     });
     page += await median(3, async (index) => {
       await timeOpen(app, { files: { "u.lambda": lambda + "\n".repeat(index) }, width: 64, level: 3 });
-      return jobs.evaluate(({ ms }) => ms);
+      return (await app.state()).compile_ms;
     });
   }
   rmSync(folder, { recursive: true });
   report("17 Stdlib units, traced: native", native, Infinity, "ms");
-  report("17 Stdlib units, traced: the page's jobs", page, Infinity, "ms");
+  report("17 Stdlib units, traced: in the page", page, Infinity, "ms");
   report("  over native", page / native, 2, "  ");
 }
 

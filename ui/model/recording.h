@@ -36,6 +36,7 @@ struct Recording {
   std::vector<trace::FunctionId> families;  // Those that have steps, in order of their first.
   std::vector<uint32_t> steps_by_rule = std::vector<uint32_t>(all_rules().size());
   std::vector<Cost> costs;  // By file and line.
+  double compile_ms = 0;
 };
 
 auto find_file(std::span<const SourceFile> files, std::string_view name) -> const SourceFile*;

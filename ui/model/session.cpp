@@ -201,6 +201,7 @@ void Session::adopt(ServiceResponse response, std::vector<SourceFile> files) {
   auto fresh =
       std::make_unique<Recording>(std::move(*response.trace), std::move(files),
                                   std::move(response.library_sources), std::move(response.change_index));
+  fresh->compile_ms = response.compile_ms;
   fresh->costs = std::move(response.costs);
   const auto step = restart_at_ ? *restart_at_ : matching_step(*recording_, stepper_->step(), *fresh);
   Stepper::Filter filter{.shows_minor = stepper_ && stepper_->filter().shows_minor};

@@ -67,6 +67,7 @@ struct Context {
   trace::Runs tooltip{};
   std::vector<std::pair<std::string, ImRect>> widgets{};     // For tests, and for pages that drive the app.
   std::vector<std::pair<const char*, std::string>> shown{};  // Likewise: lines of text, by their list.
+  std::vector<ImRect> cleared{};                             // What the backdrop is to leave.
   std::optional<double> wake_in{};                           // Seconds until a panel wants another frame.
 
   auto px(float length) const -> float { return std::round(length * scale); }

@@ -8,6 +8,7 @@
 
 #include "ui/model/fact_sheet.h"
 #include "ui/model/navigator.h"
+#include "ui/panels/backdrop.h"
 #include "ui/panels/overlay.h"
 
 namespace flambdascope::ui {

@@ -8,6 +8,7 @@
 #include "ui/model/configuration.h"
 #include "ui/model/lesson_stop.h"
 #include "ui/model/navigator.h"
+#include "ui/panels/backdrop.h"
 #include "ui/panels/file_menu.h"
 #include "ui/panels/lesson_menu.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ui/model/navigator.h"
+#include "ui/panels/backdrop.h"
 #include "ui/panels/keys.h"
 
 namespace flambdascope::ui {
@@ -18,7 +19,7 @@ Overlay::Overlay(Context& ui, std::string_view title, ImVec2 size) {
   const ImVec2 corner = ImFloor((screen - size) * ImVec2(0.5F, 0.3F));
   const ImRect card(corner, corner + size);
   fill({{0, 0}, screen}, IM_COL32(0, 0, 0, 80));
-  draw_card(ui, card);
+  draw_floating_card(ui, card);
   body = inset(card, ui.px(14, 10));
   header = cut_top(body, ui.px(28));
   body.Min.y += ui.px(6);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/panels/backdrop.h"
 #include "ui/panels/keys.h"
 
 namespace flambdascope::ui {
@@ -32,7 +33,7 @@ Modal::Modal(Context& ui, const char* name, bool is_wanted, std::string_view tit
   if (!is_shown_) return;
   // The backdrop would otherwise fade in, over frames that an idle app does not draw.
   ImGui::GetCurrentContext()->DimBgRatio = 1;
-  draw_card(ui, {corner, corner + size});
+  draw_floating_card(ui, {corner, corner + size});
   body = inset({corner, corner + size}, ui.px(18, 14));
   draw_text(cut_top(body, ui.px(28)), ui.bold(18), ui.colours.text, title);
   buttons = cut_bottom(body, ui.px(30));

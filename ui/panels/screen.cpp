@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ui/panels/backdrop.h"
 #include "ui/panels/help_overlay.h"
 #include "ui/panels/lesson_card.h"
 #include "ui/panels/widgets.h"

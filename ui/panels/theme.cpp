@@ -176,7 +176,7 @@ void apply_style(const Palette& colours, float scale) {
   const auto set = [&](ImGuiCol role, ImU32 colour) {
     style.Colors[role] = ImGui::ColorConvertU32ToFloat4(colour);
   };
-  set(ImGuiCol_WindowBg, colours.backdrop);
+  set(ImGuiCol_WindowBg, colours.panel);  // The window is cleared to it.
   set(ImGuiCol_PopupBg, colours.raised);
   set(ImGuiCol_Border, colours.border);
   set(ImGuiCol_Text, colours.text);

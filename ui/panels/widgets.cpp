@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "ui/panels/backdrop.h"
+
 namespace flambdascope::ui {
 
 void fill(const ImRect& area, ImU32 colour, float rounding, ImDrawFlags corners) {
@@ -88,11 +90,6 @@ void chip(Context& ui, ImRect& bar, ImU32 colour, std::string_view text) {
   offer_term(ui, box, text);
   draw_centred(inset(box, ui.px(7, 0)), ui.bold(14), colour, text);
   bar.Min.x += ui.px(8);
-}
-
-void draw_card(const Context& ui, const ImRect& area) {
-  fill(area, ui.colours.panel, ui.px(8));
-  outline(area, ui.colours.border, ui.px(8));
 }
 
 auto panel_header(Context& ui, ImRect& area, Pane pane, std::string_view title) -> ImRect {

@@ -32,7 +32,6 @@ auto segments(Context& ui, ImRect& bar, std::span<const Button> choices, size_t 
 // A small label on a tint, at the left of a bar.
 void chip(Context& ui, ImRect& bar, ImU32 colour, std::string_view text);
 
-void draw_card(const Context& ui, const ImRect& area);
 // Draws a card with a title and a button to enlarge it. Gives the rest of its header, and leaves `area` as
 // its body.
 auto panel_header(Context& ui, ImRect& area, Pane pane, std::string_view title) -> ImRect;

@@ -6,6 +6,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <bit>
 #include <stdexcept>
 
 #include "ui/frame.h"
@@ -121,6 +122,8 @@ void Window::present() {
   SDL_Renderer* renderer = renderer_.get();
   const ImVec2 density = ImGui::GetIO().DisplayFramebufferScale;
   SDL_RenderSetScale(renderer, density.x, density.y);
+  const auto colour = std::bit_cast<SDL_Color>(ImGui::GetColorU32(ImGuiCol_WindowBg));
+  SDL_SetRenderDrawColor(renderer, colour.r, colour.g, colour.b, colour.a);
   SDL_RenderClear(renderer);
   ImGui_ImplSDLRenderer2_RenderDrawData(ImGui::GetDrawData(), renderer);
   SDL_RenderPresent(renderer);

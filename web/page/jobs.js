@@ -9,21 +9,21 @@ class Jobs {
   static acceptMs = 2000;
 
   #script;
+  /** @type {WebAssembly.Module | PackedModule} */
   #module;
   #onResult;
   /** @type {Worker} */
   #worker;
   /** The job that the worker has. @type {{cancelled: boolean, timer: number} | null} */
   #running = null;
-  /** The request that waits for the worker, or for its module. @type {Uint8Array | null} */
+  /** The request that waits for the worker. @type {Uint8Array | null} */
   #waiting = null;
-  #ready = false;
   #hasWorked = false;
   #acceptTimer = 0;
 
   /**
    * @param {string} script the worker's source
-   * @param {Promise<WebAssembly.Module>} module
+   * @param {PackedModule} module
    * @param {(result: JobResult) => void} onResult
    */
   constructor(script, module, onResult) {
@@ -31,6 +31,10 @@ class Jobs {
     this.#module = module;
     this.#onResult = onResult;
     this.#worker = this.#spawn();
+    /** A worker cannot load its script while this thread is busy. */
+    this.workerStarted = new Promise((resolve) => {
+      for (const event of ["message", "error"]) this.#worker.addEventListener(event, resolve, { once: true });
+    });
   }
 
   /** @param {Uint8Array} request */
@@ -49,22 +53,20 @@ class Jobs {
   #spawn() {
     const worker = new Worker(this.#script);
     worker.onmessage = ({ data }) => {
+      if (data === "started") return;
+      if (data instanceof WebAssembly.Module) return void (this.#module = data);
       clearTimeout(this.#acceptTimer);
       this.#hasWorked = true;
       if (data !== "accepted") this.#finish(data);
     };
     worker.onerror = (event) => this.#finish({ failure: `The compiler could not start: ${event.message}` });
-    this.#ready = this.#hasWorked = false;
-    this.#module.then((module) => {
-      worker.postMessage(module);
-      this.#ready = true;
-      this.#dispatch();
-    });
+    this.#hasWorked = false;
+    worker.postMessage(this.#module);
     return worker;
   }
 
   #dispatch() {
-    if (!this.#ready || this.#running || !this.#waiting) return;
+    if (this.#running || !this.#waiting) return;
     const request = this.#waiting;
     this.#worker.postMessage(request);
     this.#waiting = null;
@@ -78,6 +80,7 @@ class Jobs {
     clearTimeout(this.#running?.timer);
     this.#running = null;
     this.#replaceWorker();
+    this.#dispatch();
   }
 
   #replaceWorker() {

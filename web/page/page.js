@@ -1,5 +1,5 @@
 // Starts the app, draws it when there is something to draw, and offers `window.flambdascope`.
-/* global Arrivals, BrowserStore, createApp, FileInput, Gestures, Jobs, Payloads, TextInput */
+/* global Arrivals, BrowserStore, createApp, FileInput, Gestures, Jobs, startUnpacker, TextInput */
 
 /** @template {HTMLElement} T @param {string} id @returns {T} */
 const element = (id) => /** @type {T} */ (document.getElementById(id));
@@ -7,6 +7,13 @@ const element = (id) => /** @type {T} */ (document.getElementById(id));
 /** A screen reader speaks a live region whenever it is set. @param {string} id @param {string} text */
 function announce(id, text) {
   if (element(id).textContent !== text) element(id).textContent = text;
+}
+
+/** Takes its pieces out of the document. @param {string} name */
+function takePayload(name) {
+  const pieces = [...document.querySelectorAll(`script[data-payload="${name}"]`)];
+  for (const piece of pieces) piece.remove();
+  return pieces.map((piece) => piece.textContent).join("");
 }
 
 /** @param {string} source */
@@ -43,16 +50,16 @@ class Shell {
   started = this.#start().catch((error) => this.#fail(error));
 
   async #start() {
-    const payloads = new Payloads();
-    // The largest goes last, by when the browser has optimised the decoder.
-    const [worker, script] = await Promise.all([payloads.script("worker.js"), payloads.script("app.js")]);
-    const module = payloads.module("app.wasm");
-    const service = payloads.module("service.wasm");
-    this.#jobs = new Jobs(worker, service, (result) => {
+    const decoder = takePayload("unpack.wasm");
+    const unpack = await startUnpacker(decoder);
+    const script = (/** @type {string} */ name) => new TextDecoder().decode(unpack(takePayload(name)));
+    this.#jobs = new Jobs(script("worker.js"), { decoder, base64: takePayload("service.wasm") }, (result) => {
       this.#result = result;
       this.#drawNow();
     });
-    runScript(script);
+    await this.#jobs.workerStarted;
+    const module = WebAssembly.compile(unpack(takePayload("app.wasm")));
+    runScript(script("app.js"));
     const { Page } = await createApp({
       canvas: element("canvas"),
       host: this,
@@ -66,7 +73,6 @@ class Shell {
     this.#watchGraphics(this.#page, element("canvas"));
     this.#draw();
     element("notice").hidden = true;
-    await service;
   }
 
   /** @param {Page} page @param {HTMLCanvasElement} canvas */
