@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "terms/spelling.h"
 #include "trace/phrases.h"
@@ -67,8 +68,9 @@ auto Phrasebook::pattern(std::string_view plain, std::string_view full, Style st
 auto Phrasebook::phrase(PatternId pattern, std::span<const Atom> atoms) -> Atom {
   uint64_t hash = mix_bits(pattern.index);
   for (const Atom atom : atoms) hash = mix_bits(hash + atom.bits());
-  Atom& made = recent_phrases_[static_cast<size_t>(hash % phrases_remembered)];
-  if (made) {
+  auto& [check, made] = recent_phrases_[static_cast<size_t>(hash % phrases_remembered)];
+  const auto new_check = static_cast<uint32_t>(hash >> 32U);
+  if (std::exchange(check, new_check) == new_check && made) {
     const Phrase known = phrase_at(trace_, made);
     if (known.pattern == pattern && std::ranges::equal(known.atoms, atoms, {}, {}, &Atom::bits)) return made;
   }

@@ -116,6 +116,11 @@ class Phrasebook {
     PatternId id{};
   };
 
+  struct RecentPhrase {
+    uint32_t check = 0;  // More of its hash, which saves a visit to the trace for most that differ.
+    Atom atom{};
+  };
+
   // The atoms of a list wait at the end of `listed_`, so that lists can nest and need no memory of their own.
   auto finish_list(PatternId pattern, size_t start) -> Atom;
   auto text(StringId string) -> TextId;
@@ -141,7 +146,7 @@ class Phrasebook {
 
   Interner texts_;
   std::vector<Atom> listed_;
-  std::vector<Atom> recent_phrases_;                              // By hash, so that equal ones are shared.
+  std::vector<RecentPhrase> recent_phrases_;                      // By hash, so that equal ones are shared.
   tsl::robin_map<const char*, LiteralPattern> literal_patterns_;  // By the full words.
   tsl::robin_map<uint64_t, PatternId, MixedHash> patterns_;
   tsl::robin_map<uint64_t, PatternId, MixedHash> primitive_patterns_;

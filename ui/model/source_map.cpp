@@ -6,10 +6,10 @@ namespace flambdascope::ui {
 
 SourceMap::SourceMap(std::string_view compiled, std::string_view current)
     : old_size_(compiled.size()), new_size_(current.size()) {
-  for (size_t at = 0; at < old_size_; ++at) {
-    if (compiled[at] == '\n') line_starts_.push_back(at + 1);
-  }
+  for (size_t at = compiled.find('\n'); at != std::string_view::npos; at = compiled.find('\n', at + 1))
+    line_starts_.push_back(at + 1);
   const size_t shorter = std::min(old_size_, new_size_);
+  if (compiled == current) same_prefix_ = shorter;  // As at nearly every step, and far quicker to find.
   while (same_prefix_ < shorter && compiled[same_prefix_] == current[same_prefix_]) ++same_prefix_;
   while (same_prefix_ + same_suffix_ < shorter &&
          compiled[old_size_ - 1 - same_suffix_] == current[new_size_ - 1 - same_suffix_]) {

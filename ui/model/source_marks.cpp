@@ -12,7 +12,7 @@ auto map_of(const Recording& recording, const Document& document) -> SourceMap {
 auto problems_in(const Session& session, const Document& document) -> std::vector<SourceMarks::Problem> {
   std::vector<SourceMarks::Problem> problems;
   const SourceFile* checked = find_file(session.checked_files(), document.name);
-  if (checked == nullptr) return problems;
+  if (checked == nullptr || session.diagnostics().empty()) return problems;
   const SourceMap map(checked->text, document.buffer.text());
   for (size_t index = 0; index < session.diagnostics().size(); ++index) {
     const Diagnostic& diagnostic = session.diagnostics()[index];
