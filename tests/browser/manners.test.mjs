@@ -141,6 +141,18 @@ test("a worker that has died without a word is replaced", async () => {
   assert.deepEqual([state.file, state.error], ["a.ml", null]);
 });
 
+test("a worker that cannot start is reported", async () => {
+  app = new App(await browser.newPage());
+  await app.page.addInitScript(() => {
+    const broken = URL.createObjectURL(new Blob(["throw new Error('broken')"]));
+    URL.createObjectURL = () => broken;
+  });
+  await app.page.goto(pageFileUrl);
+  await app.page.waitForFunction(() => window.flambdascope.state().error, null, { timeout: 90_000 });
+  assert.match((await app.state()).error ?? "", /could not start/);
+  app.faults = [];
+});
+
 test("a screen reader hears each step's sentence, and errors", async () => {
   app = await App.visit(browser, pageFileUrl);
   const spoken = () => app.page.locator("[aria-live=polite]").textContent();

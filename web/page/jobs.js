@@ -19,6 +19,8 @@ class Jobs {
   /** The request that waits for the worker. @type {Uint8Array | null} */
   #waiting = null;
   #hasWorked = false;
+  /** It failed when there was no job to tell. */
+  #isBroken = false;
   #acceptTimer = 0;
 
   /**
@@ -59,14 +61,18 @@ class Jobs {
       this.#hasWorked = true;
       if (data !== "accepted") this.#finish(data);
     };
-    worker.onerror = (event) => this.#finish({ failure: `The compiler could not start: ${event.message}` });
-    this.#hasWorked = false;
+    worker.onerror = (event) => {
+      this.#isBroken = true;
+      this.#finish({ failure: `The compiler could not start: ${event.message ?? "its worker did not load."}` });
+    };
+    this.#hasWorked = this.#isBroken = false;
     worker.postMessage(this.#module);
     return worker;
   }
 
   #dispatch() {
     if (this.#running || !this.#waiting) return;
+    if (this.#isBroken) this.#replaceWorker();
     const request = this.#waiting;
     this.#worker.postMessage(request);
     this.#waiting = null;
