@@ -128,7 +128,7 @@ auto Phrasebook::atom(SymbolId id) -> Atom {
     const Symbol& symbol = terms_[id];
     const bool is_foreign =
         symbol.role == Symbol::Role::data &&
-        trace_.functions[trace_.functions[function_.index].unit.index].name != text(terms_[symbol.unit]);
+        trace_.functions[trace_.functions[function_.index].unit.index].name != text(symbol.unit);
     const auto words = is_foreign
                            ? fmt::format("${}.{}", public_name(terms_[symbol.unit]), terms_[symbol.name])
                            : fmt::format("${}", public_name(terms_[symbol.name]));
@@ -142,7 +142,7 @@ auto Phrasebook::atom(CodeId id) -> Atom {
   if (!name) {
     const Code& code = terms_[id];
     const bool is_foreign =
-        trace_.functions[trace_.functions[function_.index].unit.index].name != text(terms_[code.unit]);
+        trace_.functions[trace_.functions[function_.index].unit.index].name != text(code.unit);
     const auto words = is_foreign ? fmt::format("{}.{}", public_name(terms_[code.unit]), terms_[code.name])
                                   : std::string(terms_[code.name]);
     name = fresh_name(text(words), code.span, Name::Sort::code, {});
@@ -154,13 +154,13 @@ auto Phrasebook::atom(CodeId id) -> Atom {
 // A slot is read beside its closure, so it needs no suffix.
 auto Phrasebook::atom(FunctionSlotId slot) -> Atom {
   NameId& name = function_slots_[slot];
-  if (!name) name = add_name({.text = text(terms_[terms_[slot].name]), .sort = Name::Sort::slot}, {});
+  if (!name) name = add_name({.text = text(terms_[slot].name), .sort = Name::Sort::slot}, {});
   return name_atom(name);
 }
 
 auto Phrasebook::atom(ValueSlotId slot) -> Atom {
   NameId& name = value_slots_[slot];
-  if (!name) name = add_name({.text = text(terms_[terms_[slot].name]), .sort = Name::Sort::slot}, {});
+  if (!name) name = add_name({.text = text(terms_[slot].name), .sort = Name::Sort::slot}, {});
   return name_atom(name);
 }
 
@@ -237,8 +237,7 @@ auto Phrasebook::inlined(InliningId inlining) -> InlinedId {
   if (!inlined_[inlining]) {
     // Chains are no longer than the inlining depth allows.
     const Inlining& link = terms_[inlining];
-    const Inlined made{text(terms_[terms_[link.callee].name]), place(link.call.span),
-                       inlined(link.call.inlining)};
+    const Inlined made{text(terms_[link.callee].name), place(link.call.span), inlined(link.call.inlining)};
     inlined_[inlining] = append(trace_.inlined, made);
   }
   return inlined_[inlining];
