@@ -150,7 +150,9 @@ test("a worker that cannot start is reported", async () => {
   await app.page.goto(pageFileUrl);
   await app.page.waitForFunction(() => window.flambdascope.state().error, null, { timeout: 90_000 });
   assert.match((await app.state()).error ?? "", /could not start/);
-  app.faults = [];
+  // Each replacement throws too, for as long as the page is open.
+  await app.page.close();
+  app.faults = app.faults.filter((fault) => fault !== "broken");
 });
 
 test("a screen reader hears each step's sentence, and errors", async () => {
