@@ -24,7 +24,7 @@ auto allocate_statically(Converter& to, const Primitive& primitive, std::span<co
   const Simple symbol = is_constant ? to.declare(data) : to.acc.new_short_symbol();
   if (!is_constant) {
     to.body().builder.append({LetSymbol{symbol.symbol(), data}, to.origin});
-    if (data.kind == Kind::value) approximate_block(to, symbol, args);
+    approximate_block(to, symbol, args);
   }
   to.step(Rule::classic_static_block, [&](Phrasebook& words) {
     return words.say(

@@ -81,9 +81,7 @@ auto Converter::declare(const StaticData& data) -> Simple {
   const SymbolId symbol =
       gate.level() == Level::classic ? acc.new_short_symbol() : acc.new_symbol(default_symbol_name(data));
   const trace::NodeId row = acc.declare({LetSymbol{symbol, data}, origin});
-  // An approximation's fields are values. Code that never runs may load one from a block of floats.
-  if (data.form == StaticData::Form::block && data.kind == Kind::value &&
-      data.mutability != Mutability::mutable_) {
+  if (data.form == StaticData::Form::block && data.mutability != Mutability::mutable_) {
     approximate_block(*this, symbol, terms_[data.fields]);
   }
   step_at(Rule::declare_constant, row, [&](Phrasebook& words) {

@@ -4,6 +4,8 @@
 namespace flambdascope {
 
 void approximate_block(Converter& to, Simple block, std::span<const Simple> fields) {
+  // Known fields stand in for loads of values, which code that never runs may try on a block of floats.
+  if (!fields.empty() && to.terms().kind_of(fields[0]) != Kind::value) return;
   Approximations& known = to.acc.approximations;
   std::vector<ApproximationId> parts;
   for (const Simple field : fields) {
@@ -36,8 +38,7 @@ auto Converter::emit(const Primitive& primitive, std::span<const Simple> args) -
   const Simple region = can_allocate_on_stack(primitive.op) ? allocation_region : Simple{};
   body().builder.append({LetPrimitive{var, primitive, terms_.list(args), region}, origin});
 
-  if (primitive.op == Op::make_block && primitive.kind == Kind::value &&
-      primitive.mutability == Mutability::immutable) {
+  if (primitive.op == Op::make_block && primitive.mutability == Mutability::immutable) {
     approximate_block(*this, var, args);
   } else if (const ApproximationId field = approximate_field(*this, primitive, args)) {
     acc.set_approximation(var, field);
